@@ -1,0 +1,1 @@
+"""The `ascon` command: installs, tests, measures and listens to boards."""

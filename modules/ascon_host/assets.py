@@ -1,0 +1,38 @@
+"""Where the files that go onto a board are, in a checkout and in an installed wheel."""
+
+from pathlib import Path
+
+from ascon_host.errors import CommandError
+
+_PACKAGE = Path(__file__).resolve().parent
+
+
+def script(name: str) -> Path:
+    """A board script, such as "selftest.py". A wheel carries scripts/ inside this package."""
+    packaged = _PACKAGE / "scripts" / name
+    return packaged if packaged.exists() else _existing(_PACKAGE.parents[1] / "scripts" / name)
+
+
+def modules_directory() -> Path:
+    """The folder that holds ascon_link and ascon_bench. In a wheel it is site-packages."""
+    return _PACKAGE.parent
+
+
+def module_files(package: str) -> dict[str, Path]:
+    """A board package's sources, by their path on a board, such as "ascon_link/__init__.py"."""
+    root = modules_directory()
+    sources = sorted(_existing(root / package).rglob("*.py"))
+    return {source.relative_to(root).as_posix(): source for source in sources}
+
+
+def native_module(architecture: str, profile: str = "full") -> Path | None:
+    """The native ascon.mpy for an architecture, or None if we ship none."""
+    folder = architecture if profile == "full" else f"{architecture}-{profile}"
+    path = _PACKAGE / "natmod" / folder / "ascon.mpy"
+    return path if path.exists() else None
+
+
+def _existing(path: Path) -> Path:
+    if not path.exists():
+        raise CommandError(f"this installation is incomplete: {path} is missing")
+    return path
