@@ -1,0 +1,1 @@
+"""The gateway: verifies sensors' frames and keeps their keys and readings in one SQLite file."""

@@ -1,0 +1,224 @@
+"""Keys, windows and readings in one SQLite file.
+
+Nothing is cached between transactions. So a running gateway sees at once what `ascon deploy` and
+`ascon devices` do, and its memory does not grow with the number of devices.
+"""
+
+import secrets
+import sqlite3
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from types import TracebackType
+from typing import Any, NamedTuple
+
+from ascon_host.errors import CommandError
+from ascon_host.gateway import schema
+from ascon_host.gateway.keys import KEY_SIZE, MAX_KEY_ID, Key, check_device_name
+
+_KEY_COLUMNS = "key_id, device, created, state, secret, highest, seen"
+
+
+class StorageError(CommandError):
+    """A transaction failed and was rolled back. It may succeed later, as when a disk was full."""
+
+
+class Reading(NamedTuple):
+    id: int
+    time: int  # of receipt, in milliseconds since 1970
+    device: str
+    key_id: int
+    counter: int
+    payload: bytes
+
+
+class Activity(NamedTuple):
+    key_id: int
+    device: str
+    state: str
+    last_seen: int | None
+    accepted: int
+    stale_run: int  # authentic frames below the window since the last accepted one
+
+
+def now() -> int:
+    return time.time_ns() // 1_000_000
+
+
+class Database:
+    def __init__(self, path: Path, *, create: bool = False) -> None:
+        self.path = path
+        try:
+            self._sql = schema.connect(path, create=create)
+        except (OSError, sqlite3.Error) as error:
+            raise CommandError(f"cannot open the database {path}: {error}") from error
+
+    def __enter__(self) -> "Database":
+        return self
+
+    def __exit__(
+        self,
+        kind: type[BaseException] | None,
+        error: BaseException | None,
+        traceback: TracebackType | None,
+    ) -> None:
+        self._sql.close()
+        if isinstance(error, sqlite3.Error):
+            raise CommandError(f"cannot use the database {self.path}: {error}") from error
+
+    @contextmanager
+    def transaction(self, *, write: bool = True) -> Iterator[None]:
+        """All or nothing, and on the disk when the outermost one ends."""
+        if self._sql.in_transaction:
+            yield
+            return
+        try:
+            self._sql.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+            yield
+            self._sql.execute("COMMIT")
+        except sqlite3.OperationalError as error:
+            raise StorageError(f"cannot store in {self.path}: {error}") from error
+        finally:
+            self._sql.rollback()
+
+    @contextmanager
+    def sole_gateway(self) -> Iterator[None]:
+        """Hold a lock that the system releases when this process ends, however it ends."""
+        path = Path(f"{self.path.resolve()}-lock")
+        lock = sqlite3.connect(path, timeout=0, isolation_level=None)
+        try:
+            try:
+                lock.execute("PRAGMA journal_mode = OFF")
+                lock.execute("BEGIN EXCLUSIVE")
+            except sqlite3.OperationalError as error:
+                if "locked" not in str(error):
+                    raise
+                raise CommandError(
+                    f"another gateway is running on {self.path}: stop it first "
+                    "(one gateway can listen on several sources)"
+                ) from None
+            yield
+        finally:
+            lock.close()
+
+    def gateway_id(self) -> str:
+        return str(self._sql.execute("SELECT id FROM gateway").fetchone()[0])
+
+    def add_key(self, device: str) -> Key:
+        """Make and commit a device's next key. Its earlier keys work until this one is used."""
+        check_device_name(device)
+        with self.transaction():
+            key_id = 0
+            while key_id == 0 or self.key(key_id):  # no row is ever deleted, so no id comes back
+                key_id = secrets.randbelow(MAX_KEY_ID + 1)
+            # Later than the device's other keys even if the clock has been set back.
+            created = max([now(), *(key.created + 1 for key in self.keys(device))])
+            key = Key(key_id, device, created, "pending", secrets.token_bytes(KEY_SIZE))
+            self.put_key(key)
+        return key
+
+    def put_key(self, key: Key) -> None:
+        self._sql.execute(
+            f"INSERT INTO keys ({_KEY_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?)"
+            " ON CONFLICT (key_id) DO UPDATE SET state = excluded.state,"
+            " secret = excluded.secret, highest = excluded.highest, seen = excluded.seen",
+            (key.key_id, key.device, key.created, key.state, key.secret, key.highest, _seen(key)),
+        )
+
+    def key(self, key_id: int) -> Key | None:
+        query = f"SELECT {_KEY_COLUMNS} FROM keys WHERE key_id = ?"
+        row = self._sql.execute(query, (key_id,)).fetchone()
+        return _key(row) if row else None
+
+    def keys(self, device: str | None = None) -> list[Key]:
+        """One device's keys or all, the oldest of each device first."""
+        where, values = ("", ()) if device is None else ("WHERE device = ?", (device,))
+        query = f"SELECT {_KEY_COLUMNS} FROM keys {where} ORDER BY device, created"
+        return [_key(row) for row in self._sql.execute(query, values)]
+
+    def keys_of_known(self, device: str) -> list[Key]:
+        if keys := self.keys(device):
+            return keys
+        raise CommandError(f"{self.path} has no device named {device!r}: see `ascon devices`")
+
+    def retire_keys_before(self, key: Key) -> int:
+        return self._sql.execute(
+            "UPDATE keys SET state = 'retired', secret = NULL"
+            " WHERE device = ? AND created < ? AND secret IS NOT NULL",
+            (key.device, key.created),
+        ).rowcount
+
+    def revoke(self, device: str) -> None:
+        with self.transaction():
+            self.keys_of_known(device)
+            self._sql.execute(
+                "UPDATE keys SET state = 'revoked', secret = NULL"
+                " WHERE device = ? AND secret IS NOT NULL",
+                (device,),
+            )
+
+    def add_reading(self, key: Key, received: int, counter: int, payload: bytes) -> None:
+        """Store a reading with the window that now holds it. Call this inside a transaction."""
+        self._sql.execute(
+            "INSERT INTO readings (time, key_id, counter, payload) VALUES (?, ?, ?, ?)",
+            (received, key.key_id, counter, payload),
+        )
+        self._sql.execute(
+            "UPDATE keys SET state = 'active', highest = ?, seen = ?, last_seen = ?,"
+            " accepted = accepted + 1, stale_run = 0 WHERE key_id = ?",
+            (key.highest, _seen(key), received, key.key_id),
+        )
+
+    def last_reading_id(self) -> int:
+        return int(self._sql.execute("SELECT ifnull(max(id), 0) FROM readings").fetchone()[0])
+
+    def readings(
+        self,
+        *,
+        after: int = 0,
+        device: str | None = None,
+        since: int | None = None,
+        until: int | None = None,
+    ) -> Iterator[Reading]:
+        """Readings with an id above `after`, in the order they were stored."""
+        conditions = {"id > ?": after, "device = ?": device, "time >= ?": since, "time < ?": until}
+        given = {test: value for test, value in conditions.items() if value is not None}
+        rows = self._sql.execute(
+            "SELECT id, time, device, key_id, counter, payload"
+            f" FROM readings CROSS JOIN keys USING (key_id) WHERE {' AND '.join(given)}"
+            " ORDER BY id",
+            tuple(given.values()),
+        )
+        return map(Reading._make, rows)
+
+    def add_rejections(
+        self, counts: Mapping[tuple[int, str], int], stale_runs: Mapping[int, int]
+    ) -> None:
+        with self.transaction():
+            self._sql.executemany(
+                "INSERT INTO rejections VALUES (?, ?, ?)"
+                " ON CONFLICT (key_id, cause) DO UPDATE SET count = count + excluded.count",
+                ((key_id, cause, count) for (key_id, cause), count in counts.items()),
+            )
+            self._sql.executemany(
+                "UPDATE keys SET stale_run = stale_run + ?2 WHERE key_id = ?1", stale_runs.items()
+            )
+
+    def rejections(self) -> list[tuple[int, str, int]]:
+        """Rows of key id, cause and count. Key id 0 stands for frames that name no known key."""
+        return self._sql.execute("SELECT key_id, cause, count FROM rejections").fetchall()
+
+    def activity(self) -> list[Activity]:
+        query = f"SELECT {', '.join(Activity._fields)} FROM keys ORDER BY device, created"
+        return [Activity._make(row) for row in self._sql.execute(query)]
+
+
+def _seen(key: Key) -> bytes:
+    # SQLite's integers are signed, so 64 flags do not fit one.
+    return key.seen.to_bytes(8, "little")
+
+
+def _key(row: tuple[Any, ...]) -> Key:
+    key_id, device, created, state, secret, highest, seen = row
+    return Key(key_id, device, created, state, secret, highest, int.from_bytes(seen, "little"))

@@ -1,0 +1,18 @@
+"""Command-line options that several commands share."""
+
+import argparse
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+
+def add_database_option(parser: argparse.ArgumentParser, *, inherited: bool = False) -> None:
+    """Add --db. An inherited one keeps the value given before the subcommand's name."""
+    default = user_data_path("ascon", appauthor=False) / "gateway.db"
+    parser.add_argument(
+        "--db",
+        type=lambda text: Path(text).expanduser(),
+        default=argparse.SUPPRESS if inherited else default,
+        metavar="FILE",
+        help=f"the file of keys and readings (default: {default})".replace("%", "%%"),
+    )
