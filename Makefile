@@ -1,0 +1,45 @@
+# `make help` lists the commands. Each one installs what it lacks, and only that.
+# The rules behind them are in scripts/tools/make/, a fragment for each job.
+
+.DEFAULT_GOAL := help
+.DELETE_ON_ERROR:
+.SUFFIXES:
+MAKEFLAGS += --no-print-directory
+ifeq ($(MAKELEVEL)$(filter -j%,$(MAKEFLAGS)),0)
+MAKEFLAGS += -j$(shell nproc)
+endif
+
+# The others use what these two define.
+FIRST_FRAGMENTS := scripts/tools/make/setup.mk scripts/tools/make/runtimes.mk
+include $(FIRST_FRAGMENTS)
+include $(filter-out $(FIRST_FRAGMENTS),$(sort $(wildcard scripts/tools/make/*.mk)))
+
+.PHONY: help demo repl board test test-builds test-fast clean
+
+help: ## List these commands
+	@grep -hE '^[a-z][a-z0-9%-]*:.* ## ' $(MAKEFILE_LIST) | sed 's/%/NAME/' | sort | \
+		awk -F ':.* ## ' '{ printf "  make %-15s %s\n", $$1, $$2 }'
+
+demo: runtime-unix ## Build MicroPython with the module and run a short tour
+	@build/unix/micropython scripts/demo.py build/unix/micropython
+
+repl: runtime-unix ## Open a MicroPython prompt that has the module
+	@MICROPYPATH=modules build/unix/micropython
+
+EMULATED_BOARD = $(or $(BOARD),QEMU_M4)
+board: runtime-$(EMULATED_BOARD) ## Start BOARD=QEMU_M4 or QEMU_M0; its port is build/BOARD.pty
+	@python3 -m tools.emulator $(EMULATED_BOARD)
+
+# Installing comes first, so that apt runs once and asks for a password once.
+test: ## Build every runtime and run all the tests (PYTEST_ARGS= selects some)
+	@$(call require,$(TEST_PACKAGES))
+	@$(MAKE) test-builds
+	$(PYTEST) $(PYTEST_ARGS)
+
+test-builds: $(VENV) $(TEST_BUILDS)
+
+test-fast: $(VENV) $(FAST_TEST_BUILDS) ## Run the tests that need only the unix port
+	$(PYTEST) --fast $(PYTEST_ARGS)
+
+clean: ## Remove build/, with the downloads in it
+	rm -rf build

@@ -1,0 +1,57 @@
+# The MicroPython builds that the demo and the tests run on. Each lands in build/NAME/.
+#
+# A base is a whole build of MicroPython. A relink takes its base's objects and compiles again
+# only those that differ, which takes seconds. scripts/tools/port.mk does the work for both.
+
+WITH_MODULE := USER_C_MODULES=$(CURDIR)/native ASCON_BASELINES=1
+UNIX_PORT := unix VARIANT_DIR=$(CURDIR)/boards/unix
+qemu_port = qemu BOARD=$(1) BOARD_DIR=$(CURDIR)/boards/$(1)
+
+UNIX_PACKAGES := $(HOST_PACKAGES) libmbedtls-dev:/usr/include/mbedtls/aes.h
+UNIX_32_PACKAGES = $(HOST_PACKAGES) libc6-dev-i386
+QEMU_ARM_PACKAGES := python3:python3 $(ARM_PACKAGES) qemu-system-arm:qemu-system-arm
+QEMU_RISCV_PACKAGES := python3:python3 $(RISCV_PACKAGES) qemu-system-misc:qemu-system-riscv32
+TEST_PACKAGES += $(UNIX_PACKAGES) $(UNIX_32_PACKAGES) $(QEMU_ARM_PACKAGES) $(QEMU_RISCV_PACKAGES)
+
+# $(call run_port,BASE,more arguments). The lock lets several makes share one checkout.
+# MicroPython chatters on stdout, which V=1 lets through; errors come on stderr.
+run_port = flock build/$(1).lock $(MAKE) --silent -C $(MICROPY_DIR)/ports/$($(1)_PORT) \
+	-f $(CURDIR)/scripts/tools/port.mk BUILD=$(CURDIR)/build/$(1) $(2) $(if $(V),,>/dev/null)
+
+# $(call base,NAME,packages,the port and its make arguments)
+define base
+$(1)_PORT := $(3)
+RUNTIMES += $(1)
+runtime-$(1): plain-path $$(MICROPY_SOURCE) | build
+	@$$(call require,$(2))
+	+@$$(call run_port,$(1),runtime)
+endef
+
+# $(call relink,NAME,BASE,what differs)
+define relink
+RUNTIMES += $(1)
+runtime-$(1): runtime-$(2)
+	+@$$(call run_port,$(2),RELINK=$(CURDIR)/build/$(1) $(3) relink)
+endef
+
+$(eval $(call base,unix,$(UNIX_PACKAGES),$(UNIX_PORT) $(WITH_MODULE)))
+$(eval $(call relink,unix-minimal,unix,RELINK_CFLAGS=-DASCON_PROFILE=minimal))
+$(eval $(call relink,unix-sanitized,unix,RELINK_SANITIZED=1))
+$(eval $(call relink,unix-stock,unix,RELINK_STOCK=1))
+$(eval $(call base,unix-32,$(UNIX_32_PACKAGES),$(UNIX_PORT) $(WITH_MODULE) MICROPY_FORCE_32BIT=1))
+
+$(eval $(call base,QEMU_M0,$(QEMU_ARM_PACKAGES),$(call qemu_port,QEMU_M0) $(WITH_MODULE)))
+$(eval $(call relink,QEMU_M0-speed,QEMU_M0,RELINK_CFLAGS=-DASCON_TUNE=speed))
+# Not a relink, which would keep the module's names in flash and flatter a .mpy's heap use.
+$(eval $(call base,QEMU_M0-stock,$(QEMU_ARM_PACKAGES),$(call qemu_port,QEMU_M0)))
+
+$(eval $(call base,QEMU_M4,$(QEMU_ARM_PACKAGES),$(call qemu_port,QEMU_M4) $(WITH_MODULE)))
+$(eval $(call relink,QEMU_M4-speed,QEMU_M4,RELINK_CFLAGS=-DASCON_TUNE=speed))
+$(eval $(call relink,QEMU_M4-stock,QEMU_M4,RELINK_STOCK=1))
+
+.PHONY: $(addprefix runtime-,$(RUNTIMES))
+FAST_TEST_BUILDS += runtime-unix
+TEST_BUILDS += $(addprefix runtime-,$(RUNTIMES))
+
+runtime-%: ## Build one of the runtimes in docs/development.md
+	$(error There is no runtime called $*. These exist: $(RUNTIMES))
