@@ -1,0 +1,140 @@
+// Python objects to the core's arguments, and the core's errors to exceptions.
+#include "binding.h"
+
+#define TEXT(full, minimal) (ASCON_FULL ? full : minimal)
+
+void ascon_py_raise(const mp_obj_type_t *type, const char *text) {
+    (void)text; // firmware without error texts drops it
+#ifdef CIRCUITPY
+    mp_raise_msg_varg(type, MP_ERROR_TEXT("%s"), text);
+#else
+    mp_raise_msg(type, (mp_rom_error_text_t)text);
+#endif
+}
+
+void ascon_py_check(ascon_status status) {
+    if (status != ASCON_OK) {
+        ascon_py_raise(status == ASCON_INVALID_TAG ? OUR_TYPE(InvalidTag)
+                                                   : BUILTIN_TYPE(ValueError),
+                       ascon_status_text(status));
+    }
+}
+
+// The general case, which MicroPython parses, or refuses in its usual words. The table is built
+// here because a .mpy cannot have a constant one, and it is smaller this way.
+__attribute__((noinline)) static void parse_keywords(mp_arg_val_t *values,
+                                                     const ascon_py_signature *signature,
+                                                     size_t n_args, size_t n_kw,
+                                                     const mp_obj_t *args) {
+    mp_arg_t table[MAX_ARGUMENTS];
+    for (size_t i = 0; i < signature->total; i++) {
+        table[i].qst = ascon_py_keywords[signature->keywords[i]];
+        table[i].flags = MP_ARG_OBJ | (i < signature->required      ? MP_ARG_REQUIRED
+                                       : i >= signature->positional ? MP_ARG_KW_ONLY
+                                                                    : 0);
+        table[i].defval.u_obj = MP_OBJ_NULL;
+    }
+    mp_arg_parse_all_kw_array(n_args, n_kw, args, signature->total, table, values);
+}
+
+void ascon_py_parse(ascon_py_call call, const ascon_py_signature *signature, size_t n_args,
+                    size_t n_kw, const mp_obj_t *args) {
+    mp_arg_val_t values[MAX_ARGUMENTS];
+    if (n_kw != 0 || n_args < signature->required || n_args > signature->positional) {
+        parse_keywords(values, signature, n_args, n_kw, args);
+        args = &values[0].u_obj;
+        n_args = signature->total;
+    }
+    for (size_t i = KW_COUNT; i-- != 0;) {
+        call[i] = MP_OBJ_NULL;
+    }
+    while (n_args-- != 0) {
+        call[signature->keywords[n_args]] = args[n_args];
+    }
+}
+
+void ascon_py_get_bytes(ascon_bytes *bytes, mp_obj_t object, unsigned allowed) {
+    bytes->data = NULL;
+    bytes->size = 0;
+    if (object == MP_OBJ_NULL || (object == mp_const_none && (allowed & OR_NONE))) {
+        return;
+    }
+    const mp_obj_type_t *type = mp_obj_get_type(object);
+    if (type == BUILTIN_TYPE(bytes) || type == BUILTIN_TYPE(bytearray)) {
+        // MicroPython keeps these two alike, and its buffer protocol is slow for the second.
+        const mp_obj_str_t *plain = MP_OBJ_TO_PTR(object);
+        bytes->data = plain->data;
+        bytes->size = plain->len;
+        return;
+    }
+    if (type == &mp_type_str && !(allowed & OR_TEXT)) {
+        ascon_py_raise(BUILTIN_TYPE(TypeError),
+                       TEXT("need bytes, not str: try bytes.fromhex", "str: try bytes.fromhex"));
+    }
+    mp_buffer_info_t view;
+    mp_get_buffer_raise(object, &view, MP_BUFFER_READ);
+    bytes->data = view.buf;
+    bytes->size = view.len;
+}
+
+void ascon_py_get_out(ascon_buffer *out, mp_obj_t object) {
+    mp_buffer_info_t view;
+    if (!mp_get_buffer(object, &view, MP_BUFFER_WRITE)) {
+        ascon_py_raise(BUILTIN_TYPE(TypeError),
+                       TEXT("out must be a writable buffer", "out: writable buffer"));
+    }
+    out->data = view.buf;
+    out->size = view.len;
+}
+
+const ascon_variant *ascon_py_get_variant(mp_obj_t object, const ascon_variant *fallback) {
+    if (object == MP_OBJ_NULL) {
+        return fallback;
+    }
+    if (mp_obj_get_type(object) != &mp_type_str) {
+        ascon_py_raise(BUILTIN_TYPE(TypeError), TEXT("variant must be a str", "variant: str"));
+    }
+    size_t size;
+    const char *name = mp_obj_str_get_data(object, &size);
+    return ascon_find_variant(name, size);
+}
+
+static bool holds(mp_binary_op_t operation, mp_obj_t object, mp_int_t operand) {
+    return mp_obj_is_true(mp_binary_op(operation, object, MP_OBJ_NEW_SMALL_INT(operand)));
+}
+
+mp_int_t ascon_py_get_size(mp_obj_t object, mp_int_t fallback) {
+    if (object == MP_OBJ_NULL) {
+        return fallback;
+    }
+    // mp_obj_get_int() would raise OverflowError in firmware, and truncate in a .mpy.
+    if (!mp_obj_is_small_int(object) && holds(MP_BINARY_OP_RSHIFT, object, 30)) {
+        return holds(MP_BINARY_OP_LESS, object, 0) ? -1 : TOO_LARGE;
+    }
+    return mp_obj_get_int(object);
+}
+
+void ascon_py_get_params(ascon_params *params, ascon_bytes *mask, const ascon_py_call call) {
+    params->tag_size = (size_t)ascon_py_get_size(call[KW_taglength], ASCON_TAG_SIZE);
+    params->variant = ascon_py_get_variant(call[KW_variant], ASCON_AEAD128);
+    ascon_py_get_bytes(&params->key, call[KW_key], BINARY);
+    ascon_py_get_bytes(&params->nonce, call[KW_nonce], BINARY);
+    ascon_py_get_bytes(&params->associated_data, call[KW_associateddata], OR_TEXT | OR_NONE);
+    params->nonce_mask = NULL;
+    if (call[KW_noncemask] != MP_OBJ_NULL && call[KW_noncemask] != mp_const_none) {
+        params->nonce_mask = mask;
+        ascon_py_get_bytes(mask, call[KW_noncemask], BINARY);
+    }
+}
+
+// MicroPython's own constructors would copy the bytes, or hash them, or both.
+mp_obj_t ascon_py_new_result(ascon_buffer *out, const mp_obj_type_t *type) {
+    out->data = ascon_py_allocate(out->size + 1);
+    out->data[out->size] = '\0';
+    mp_obj_str_t *result = ascon_py_allocate(sizeof *result);
+    result->base.type = type;
+    result->hash = 0; // computed when it is needed
+    result->len = out->size;
+    result->data = out->data;
+    return MP_OBJ_FROM_PTR(result);
+}

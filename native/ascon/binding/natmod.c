@@ -1,0 +1,109 @@
+// The module's tables, filled in when a .mpy is imported, and the C library that a .mpy lacks.
+#include <string.h>
+
+#include "binding.h"
+
+// These cannot be static: mpy_ld.py does not place static variables.
+ascon_py_builtin_types ascon_py_builtins;
+uint16_t ascon_py_keywords[KW_COUNT];
+ascon_py_type ascon_py_InvalidTag;
+
+void *memset(void *to, int value, size_t size) {
+    return mp_fun_table.memset_(to, value, size);
+}
+
+void *memmove(void *to, const void *from, size_t size) {
+    return mp_fun_table.memmove_(to, from, size);
+}
+
+void *memcpy(void *to, const void *from, size_t size) __attribute__((alias("memmove")));
+
+size_t strlen(const char *text) {
+    const volatile char *end = text; // or the compiler would make the loop a call to strlen
+    while (*end != '\0') {
+        end++;
+    }
+    return (size_t)(end - text);
+}
+
+void *ascon_py_allocate(size_t size) {
+    void *memory = m_realloc_maybe(NULL, size, false);
+    if (memory == NULL) {
+        ascon_py_raise(BUILTIN_TYPE(MemoryError), "memory allocation failed");
+    }
+    return memory;
+}
+
+static mp_obj_t new_text(const char *text) {
+    return mp_obj_new_str(text, strlen(text));
+}
+
+#if ASCON_FULL
+
+ascon_py_type ascon_py_Hash, ascon_py_Xof, ascon_py_Encryptor, ascon_py_Decryptor;
+
+// Returns the dictionary for the class's methods.
+static mp_obj_t export_class(ascon_py_type *type, qstr name, mp_make_new_fun_t constructor) {
+    mp_obj_t methods = mp_obj_new_dict(METHODS_PER_CLASS);
+    type->base.type = &mp_type_type;
+    type->name = name;
+    MP_OBJ_TYPE_SET_SLOT(type, make_new, constructor, 0);
+    MP_OBJ_TYPE_SET_SLOT(type, locals_dict, MP_OBJ_TO_PTR(methods), 1);
+    mp_store_global(name, MP_OBJ_FROM_PTR(type));
+    return methods;
+}
+
+static void add_method(mp_obj_t methods, qstr name, const mp_obj_fun_builtin_fixed_t *function) {
+    mp_obj_dict_store(methods, MP_OBJ_NEW_QSTR(name), MP_OBJ_FROM_PTR(function));
+}
+
+#define METHOD(name, function) add_method(methods, name, &function);
+
+static void export_classes(void) {
+    mp_obj_t methods = export_class(&ascon_py_Hash, MP_QSTR_Hash, ascon_py_new_sponge);
+    MP_OBJ_TYPE_SET_SLOT(&ascon_py_Hash, attr, ascon_py_hash_attr, 2);
+    ASCON_HASH_METHODS(METHOD)
+    methods = export_class(&ascon_py_Xof, MP_QSTR_Xof, ascon_py_new_sponge);
+    ASCON_XOF_METHODS(METHOD)
+    methods = export_class(&ascon_py_Encryptor, MP_QSTR_Encryptor, ascon_py_new_cipher);
+    ASCON_ENCRYPTOR_METHODS(METHOD)
+    methods = export_class(&ascon_py_Decryptor, MP_QSTR_Decryptor, ascon_py_new_cipher);
+    ASCON_DECRYPTOR_METHODS(METHOD)
+}
+
+#endif
+
+#define KEYWORD(index, name) ascon_py_keywords[index] = name;
+#define EXPORT(name, object) mp_store_global(name, MP_OBJ_FROM_PTR(&object));
+
+mp_obj_t mpy_init(mp_obj_fun_bc_t *self, size_t n_args, size_t n_kw, mp_obj_t *args);
+
+mp_obj_t mpy_init(mp_obj_fun_bc_t *self, size_t n_args, size_t n_kw, mp_obj_t *args) {
+    (void)n_args, (void)n_kw, (void)args;
+    MP_DYNRUNTIME_INIT_ENTRY
+
+    ascon_py_builtins.bytes = &mp_type_bytes;
+    ascon_py_builtins.bytearray = &mp_type_bytearray;
+    ascon_py_builtins.MemoryError = MP_OBJ_TO_PTR(mp_load_global(MP_QSTR_MemoryError));
+    ascon_py_builtins.TypeError = &mp_type_TypeError;
+    ascon_py_builtins.ValueError = &mp_type_ValueError;
+    ASCON_KEYWORDS(KEYWORD)
+    mp_obj_exception_init(&ascon_py_InvalidTag, MP_QSTR_InvalidTag, BUILTIN_TYPE(ValueError));
+
+    mp_obj_t names[ASCON_VARIANT_COUNT];
+    for (size_t i = 0; i < ASCON_VARIANT_COUNT; i++) {
+        names[i] = new_text(ascon_variants[i].name);
+    }
+    ASCON_FUNCTIONS(EXPORT)
+    EXPORT(MP_QSTR_InvalidTag, ascon_py_InvalidTag)
+    mp_store_global(MP_QSTR_variants, mp_obj_new_tuple(ASCON_VARIANT_COUNT, names));
+    mp_store_global(MP_QSTR_backend, new_text(ASCON_BACKEND_NAME));
+#if ASCON_FULL
+    export_classes();
+    EXPORT(MP_QSTR_compare_digest, ascon_py_compare_digest)
+    mp_store_global(MP_QSTR_tuning, new_text(ASCON_TUNING_NAME));
+    mp_store_global(MP_QSTR___version__, new_text(ASCON_VERSION));
+#endif
+
+    MP_DYNRUNTIME_INIT_EXIT
+}

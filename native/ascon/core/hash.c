@@ -1,0 +1,176 @@
+// Hashes and XOFs (SP 800-232, section 5). A hash is an XOF whose IV fixes its length, so
+// every variant, one-shot or streamed, is start, absorb and squeeze.
+#include "sponge.h"
+
+enum { ABSORBING, SQUEEZING };
+
+// Checks
+// ------
+
+ascon_status ascon_hash_check(size_t out_size, const ascon_variant *variant,
+                              size_t customization_size) {
+    if (variant == NULL) {
+        return ASCON_UNKNOWN_VARIANT;
+    }
+    if (variant->kind == ASCON_CIPHER) {
+        return ASCON_NOT_A_HASH_OR_XOF;
+    }
+    if (customization_size != 0 && variant->kind != ASCON_CXOF) {
+        return ASCON_NOT_CUSTOMIZABLE;
+    }
+    if (customization_size > ASCON_MAX_CUSTOMIZATION_SIZE) {
+        return ASCON_BAD_CUSTOMIZATION_SIZE;
+    }
+    if (variant->kind == ASCON_HASH && out_size != ASCON_DIGEST_SIZE) {
+        return ASCON_BAD_HASH_SIZE;
+    }
+    return out_size == 0 ? ASCON_BAD_XOF_SIZE : ASCON_OK;
+}
+
+ascon_status ascon_xof_check(size_t out_size, const ascon_variant *variant,
+                             size_t customization_size) {
+    if (variant != NULL && !(variant->kind & (ASCON_XOF | ASCON_CXOF))) {
+        return ASCON_NOT_AN_XOF;
+    }
+    return ascon_hash_check(out_size, variant, customization_size);
+}
+
+// The steps
+// ---------
+
+#if ASCON_FAST
+
+// The state after the first permutation, for ascon_variants[1..3]: a fifth of a short hash.
+static const uint64_t initial_words[3][5] = {
+    {0x9b1e5494e934d681, 0x4bc3a01e333751d2, 0xae65396c6b34b81a, 0x3c7fd4a4d56a4db3,
+     0x1a5c464906c5976d},
+    {0xda82ce768d9447eb, 0xcc7ce6c75f1ef969, 0xe7508fd780085631, 0x0ee0ea53416b58cc,
+     0xe0547524db6f0bde},
+    {0x675527c2a0e8de03, 0x43d12d7dc0377bbc, 0xe9901dec426e81b5, 0x2ab14907720780b6,
+     0x8f3f1d02d432bc46},
+};
+
+#endif
+
+ASCON_INLINE void set_initial_state(uint64_t lanes[5], const ascon_variant *variant) {
+#if ASCON_FAST
+    if (!is_big_endian(variant->how)) {
+        const uint64_t *words = initial_words[variant - ASCON_HASH256];
+        for (size_t i = 0; i < 5; i++) {
+            lanes[i] = ascon_lane_from_word(words[i]);
+        }
+        return;
+    }
+#endif
+    lanes[0] = ascon_lane_from_word(variant->iv);
+    lanes[1] = lanes[2] = lanes[3] = lanes[4] = 0;
+    ascon_permute(lanes, ASCON_FULL_ROUNDS);
+}
+
+ASCON_NOINLINE static void start(ascon_sponge *sponge, const ascon_variant *variant,
+                                 const ascon_bytes *customization) {
+    sponge->how = variant->how;
+    sponge->used = 0;
+    sponge->phase = ABSORBING;
+    set_initial_state(sponge->lanes, variant);
+    if (variant->kind == ASCON_CXOF) {
+        uint32_t bits = 8 * (uint32_t)customization->size;
+        sponge->lanes[0] ^= ascon_lane_from_word((uint64_t)bits);
+        ascon_permute(sponge->lanes, ASCON_FULL_ROUNDS);
+        absorb(sponge, customization);
+        ascon_pad(sponge, ASCON_FULL_ROUNDS);
+    }
+}
+
+ASCON_NOINLINE static void squeeze(ascon_sponge *sponge, uint8_t *out, size_t size) {
+    if (sponge->phase == ABSORBING) {
+        sponge->phase = SQUEEZING;
+        ascon_pad(sponge, ASCON_FULL_ROUNDS);
+    }
+    if (size != 0) {
+        memset(out, 0, size);
+        ascon_duplex(sponge, out, out, size, ASCON_SQUEEZING);
+    }
+}
+
+// One-shot
+// --------
+
+// The sponge lives in this frame, which the caller scrubs.
+ASCON_NOINLINE static void hash_whole(const ascon_buffer *out, const ascon_variant *variant,
+                                      const ascon_bytes *customization,
+                                      const ascon_bytes *message) {
+    ascon_sponge sponge;
+    start(&sponge, variant, customization);
+    absorb(&sponge, message);
+    squeeze(&sponge, out->data, out->size);
+}
+
+ascon_status ascon_hash(const ascon_buffer *out, const ascon_variant *variant,
+                        const ascon_bytes *customization, const ascon_bytes *message) {
+    ascon_status status = ascon_hash_check(out->size, variant, customization->size);
+    if (status == ASCON_OK) {
+        hash_whole(out, variant, customization, message);
+        ascon_scrub_stack();
+    }
+    return status;
+}
+
+ascon_status ascon_xof(const ascon_buffer *out, const ascon_variant *variant,
+                       const ascon_bytes *customization, const ascon_bytes *message) {
+    ascon_status status = ascon_xof_check(out->size, variant, customization->size);
+    return status != ASCON_OK ? status : ascon_hash(out, variant, customization, message);
+}
+
+// Streams
+// -------
+
+#if ASCON_FULL
+
+ascon_status ascon_hash_start(ascon_sponge *sponge, const ascon_variant *variant) {
+    if (variant == NULL) {
+        return ASCON_UNKNOWN_VARIANT;
+    }
+    if (variant->kind != ASCON_HASH) {
+        return ASCON_NOT_A_HASH;
+    }
+    start(sponge, variant, NULL);
+    return ASCON_OK;
+}
+
+ascon_status ascon_xof_start(ascon_sponge *sponge, const ascon_variant *variant,
+                             const ascon_bytes *customization) {
+    ascon_status status = ascon_xof_check(1, variant, customization->size);
+    if (status == ASCON_OK) {
+        start(sponge, variant, customization);
+        ascon_scrub_stack();
+    }
+    return status;
+}
+
+ascon_status ascon_hash_update(ascon_sponge *sponge, const ascon_bytes *message) {
+    if (sponge->phase != ABSORBING) {
+        return ASCON_UPDATE_AFTER_READ;
+    }
+    absorb(sponge, message);
+    ascon_scrub_stack();
+    return ASCON_OK;
+}
+
+// The copy lives in this frame, which the caller scrubs.
+ASCON_NOINLINE static void squeeze_a_copy(const ascon_sponge *sponge, uint8_t *digest) {
+    ascon_sponge copy = *sponge;
+    squeeze(&copy, digest, ASCON_DIGEST_SIZE);
+}
+
+void ascon_hash_digest(const ascon_sponge *sponge, uint8_t digest[ASCON_DIGEST_SIZE]) {
+    squeeze_a_copy(sponge, digest);
+    ascon_scrub_stack();
+}
+
+void ascon_xof_read(ascon_sponge *sponge, const ascon_buffer *out) {
+    squeeze(sponge, out->data, out->size);
+    ascon_scrub_stack();
+}
+
+#endif

@@ -1,0 +1,107 @@
+// Between bytes, at any alignment, and the specification's 64-bit words.
+#ifndef ASCON_WORDS_H
+#define ASCON_WORDS_H
+
+#include <stdbool.h>
+#include <string.h>
+
+#include "../backend/backend.h"
+#include "compiler.h"
+
+typedef uint32_t ASCON_MAY_ALIAS ascon_u32;
+
+ASCON_INLINE bool is_big_endian(unsigned how) {
+    return ASCON_FULL && (how & ASCON_BIG_ENDIAN);
+}
+
+// The CPU's byte order differs from the variant's.
+ASCON_INLINE bool is_swapped(unsigned how) {
+    return is_big_endian(how) != ASCON_CPU_BIG_ENDIAN;
+}
+
+ASCON_INLINE unsigned block_size(unsigned how) {
+    return how & ASCON_WIDE ? 16 : 8;
+}
+
+ASCON_INLINE uint64_t join_halves(uint32_t high, uint32_t low) {
+    return (uint64_t)high << 32 | low;
+}
+
+// Compilers turn these into one instruction where there is one. The builtins would call libgcc
+// where there is none, and a .mpy cannot.
+ASCON_INLINE uint32_t swap32(uint32_t x) {
+    return x << 24 | (x & 0xff00) << 8 | (x >> 8 & 0xff00) | x >> 24;
+}
+
+ASCON_INLINE uint64_t swap64(uint64_t x) {
+#if defined(__GNUC__) && __SIZEOF_POINTER__ == 8
+    return __builtin_bswap64(x);
+#else
+    return join_halves(swap32((uint32_t)x), swap32((uint32_t)(x >> 32)));
+#endif
+}
+
+#if ASCON_CPU_UNALIGNED
+
+// Firmware is often built with -fno-builtin, which would make a plain memcpy a real call.
+#ifdef __GNUC__
+#define ASCON_COPY_WORD(to, from) __builtin_memcpy(to, from, 8)
+#else
+#define ASCON_COPY_WORD(to, from) memcpy(to, from, 8)
+#endif
+
+ASCON_INLINE uint64_t load_native(const uint8_t *bytes) {
+    uint64_t word;
+    ASCON_COPY_WORD(&word, bytes);
+    return word;
+}
+
+ASCON_INLINE void store_native(uint8_t *bytes, uint64_t word) {
+    ASCON_COPY_WORD(bytes, &word);
+}
+
+#else
+
+// Where in memory the byte or half of significance `i` lies.
+#define ASCON_BYTE_AT(i) (ASCON_CPU_BIG_ENDIAN ? 7 - (i) : (i))
+#define ASCON_HALF_AT(i) (ASCON_CPU_BIG_ENDIAN ? 1 - (i) : (i))
+
+ASCON_INLINE uint64_t load_native(const uint8_t *bytes) {
+    if ((uintptr_t)bytes % 4 == 0) {
+        const ascon_u32 *halves = (const void *)bytes;
+        return join_halves(halves[ASCON_HALF_AT(1)], halves[ASCON_HALF_AT(0)]);
+    }
+    uint32_t high = 0, low = 0;
+    for (int i = 3; i >= 0; i--) {
+        low = low << 8 | bytes[ASCON_BYTE_AT(i)];
+        high = high << 8 | bytes[ASCON_BYTE_AT(i + 4)];
+    }
+    return join_halves(high, low);
+}
+
+ASCON_INLINE void store_native(uint8_t *bytes, uint64_t word) {
+    uint32_t high = (uint32_t)(word >> 32), low = (uint32_t)word;
+    if ((uintptr_t)bytes % 4 == 0) {
+        ascon_u32 *halves = (void *)bytes;
+        halves[ASCON_HALF_AT(0)] = low;
+        halves[ASCON_HALF_AT(1)] = high;
+        return;
+    }
+    for (int i = 0; i < 4; i++, low >>= 8, high >>= 8) {
+        bytes[ASCON_BYTE_AT(i)] = (uint8_t)low;
+        bytes[ASCON_BYTE_AT(i + 4)] = (uint8_t)high;
+    }
+}
+
+#endif
+
+ASCON_INLINE uint64_t load_word(const uint8_t *bytes, unsigned how) {
+    uint64_t word = load_native(bytes);
+    return is_swapped(how) ? swap64(word) : word;
+}
+
+ASCON_INLINE void store_word(uint8_t *bytes, uint64_t word, unsigned how) {
+    store_native(bytes, is_swapped(how) ? swap64(word) : word);
+}
+
+#endif

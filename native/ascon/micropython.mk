@@ -1,0 +1,12 @@
+# The module for ports that build with make: USER_C_MODULES=/absolute/path/to/native.
+# ASCON_TUNE and ASCON_PROFILE are described in core/config.h.
+ASCON_DIR := $(USERMOD_DIR)
+
+SRC_USERMOD_C += $(addprefix $(ASCON_DIR)/binding/,arguments.c builtin.c functions.c streams.c)
+SRC_USERMOD_LIB_C += $(wildcard $(ASCON_DIR)/core/*.c) $(ASCON_DIR)/backend/portable.c
+
+# Not SRC_USERMOD_LIB_ASM, which CircuitPython never links. All but one of these are empty.
+PY_O += $(patsubst $(USER_C_MODULES)/%.S,$(BUILD)/%.o,$(wildcard $(ASCON_DIR)/backend/*.S))
+
+CFLAGS_USERMOD += $(foreach switch,ASCON_TUNE ASCON_PROFILE ASCON_PORTABLE,\
+	$(if $($(switch)),-D$(switch)=$($(switch))))
