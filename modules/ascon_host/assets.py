@@ -25,10 +25,10 @@ def module_files(package: str) -> dict[str, Path]:
     return {source.relative_to(root).as_posix(): source for source in sources}
 
 
-def native_module(architecture: str, profile: str = "full") -> Path | None:
-    """The native ascon.mpy for an architecture, or None if we ship none."""
+def native_module(architecture: str, profile: str = "full", name: str = "ascon") -> Path | None:
+    """A native .mpy for an architecture, or None if we ship none."""
     folder = architecture if profile == "full" else f"{architecture}-{profile}"
-    path = _PACKAGE / "natmod" / folder / "ascon.mpy"
+    path = _PACKAGE / "natmod" / folder / f"{name}.mpy"
     return path if path.exists() else None
 
 

@@ -135,9 +135,7 @@ class Board:
         if self.size(path) is None:
             return None
         printed = self.exec(
-            f"with open({path!r}, 'rb') as _f:\n"
-            " while _b := _f.read(128):\n"
-            "  print(repr(_b))",
+            f"with open({path!r}, 'rb') as _f:\n while _b := _f.read(128):\n  print(repr(_b))",
             timeout=3 * self.timeout,
         )
         return b"".join(self._literal(line) for line in printed.splitlines())

@@ -1,0 +1,174 @@
+"""`ascon install`: puts the module and our Python packages onto the firmware that a board has."""
+
+import argparse
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+from ascon_host import assets, mpy
+from ascon_host.board import Board, RemoteError
+from ascon_host.errors import CommandError
+from ascon_host.ports import add_board_options
+
+PACKAGES = ("ascon_link", "ascon_bench")
+Report = Callable[[str], object]
+
+# With only these on the path, no file on the board can answer an import.
+_IMPORT_FROM_FIRMWARE = """\
+import sys
+_p = sys.path[:]
+sys.path[:] = [".frozen"] if {frozen} else []
+try:
+ import {name}
+ _found = True
+except ImportError:
+ _found = False
+finally:
+ sys.path[:] = _p
+"""
+_SAMPLE = (bytes(range(16)), bytes(range(16, 32)), b"header", bytes(range(40)))
+
+
+def add_commands(subparsers: Any) -> None:
+    parser = subparsers.add_parser(
+        "install",
+        help="copy the module onto a board",
+        description="Copy the native module that suits the board's firmware, and the packages "
+        "ascon_link and ascon_bench, then check that they work. No other file is replaced.",
+    )
+    add_board_options(parser)
+    parser.add_argument(
+        "--profile",
+        choices=("full", "minimal"),
+        help="default: minimal on a Cortex-M0+ with a small heap, otherwise full",
+    )
+    parser.set_defaults(run=run)
+
+
+def run(args: argparse.Namespace) -> int:
+    with Board(args.port, args.timeout) as board:
+        print(f"{board.port}: {board.facts.machine}, {board.facts.firmware}", flush=True)
+        install(board, profile=args.profile)
+    return 0
+
+
+def install(
+    board: Board,
+    packages: Sequence[str] = PACKAGES,
+    report: Report = print,
+    profile: str | None = None,
+) -> None:
+    """Make `import ascon` and each of `packages` work. The board's heap is empty afterwards."""
+    _install_native(board, profile, report)
+    for package in packages:
+        _install_package(board, package, report)
+    if "ascon_bench" in packages:
+        _install_baselines(board, report)
+    if not board.facts.is_circuitpython:
+        board.soft_reset()
+
+
+def put_module(board: Board, source: Path, name: str, report: Report = print) -> bool:
+    """Install a Python file as `name`, such as "ascon_link/frame"; say whether it changed."""
+    stem = f"{board.facts.lib}/{name}"
+    if not mpy.loads_our_bytecode(board.facts):
+        return board.put(source, f"{stem}.py")
+    changed = board.put(mpy.compile_bytecode(source, f"{name}.py"), f"{stem}.mpy")
+    copy = board.read(f"{stem}.py")  # which would be imported instead
+    if copy == source.read_bytes():
+        board.remove(f"{stem}.py")
+    elif copy is not None:
+        board.exec(f"import os\nos.rename({stem + '.py'!r}, {stem + '.py.old'!r})")
+        report(f"{stem}.py is not our version, and is now {stem}.py.old")
+    return changed or copy is not None
+
+
+def _install_native(board: Board, profile: str | None, report: Report) -> None:
+    if _in_firmware(board, "ascon"):
+        report(f"ascon is built into the firmware already ({_check_native(board)})")
+        return
+    source = mpy.native_module(board.facts, profile or mpy.default_profile(board.facts))
+    path = f"{board.facts.lib}/ascon.mpy"
+    _refuse_leftovers(board, "ascon", path)
+    changed = board.put(source, path)
+    board.soft_reset()
+    report(f"{path}: {_outcome(changed)} ({source.parent.name}; {_check_native(board)})")
+
+
+def _install_package(board: Board, package: str, report: Report) -> None:
+    if not board.facts.is_circuitpython:
+        board.soft_reset()
+    if _in_firmware(board, package, frozen=True):
+        report(f"{package} is frozen into the firmware already")
+        return
+    if board.facts.is_circuitpython:  # whose drive is read-only to code while USB shows it
+        report(f"{package}: copy {assets.modules_directory() / package} into CIRCUITPY/lib")
+        return
+    folder = f"{board.facts.lib}/{package}"
+    _refuse_leftovers(board, package, folder)
+    changes = [
+        put_module(board, source, path.removesuffix(".py"), report)
+        for path, source in assets.module_files(package).items()
+    ]
+    _import(board, package)
+    report(f"{folder}: {_outcome(any(changes))}")
+
+
+def _install_baselines(board: Board, report: Report) -> None:
+    """AES and SPECK, for the benchmark. Without them it runs, and lists them as skipped."""
+    name = "ascon_baselines"
+    try:
+        source = mpy.native_module(board.facts, name=name)
+    except CommandError:
+        return
+    if not _in_firmware(board, name):
+        path = f"{board.facts.lib}/{name}.mpy"
+        report(f"{path}: {_outcome(board.put(source, path))}")
+
+
+def _in_firmware(board: Board, name: str, frozen: bool = False) -> bool:
+    board.exec(_IMPORT_FROM_FIRMWARE.format(name=name, frozen=frozen))
+    return bool(board.eval("_found"))
+
+
+def _refuse_leftovers(board: Board, name: str, ours: str) -> None:
+    """A user's program may rely on such a file, and on its cipher, so it is not ours to remove."""
+    for folder in board.facts.path:
+        prefix = f"{folder.rstrip('/')}/" if folder else ""
+        for path in (prefix + name + suffix for suffix in ("", ".py", ".mpy")):  # as import looks
+            if path == ours or (not board.facts.lib and f"/{path}" == ours):
+                return
+            if folder != ".frozen" and board.size(path) is not None:
+                raise CommandError(
+                    f"{path} on the board would be imported instead of {ours}: "
+                    f"remove it with `mpremote rm -r :{path}`, then try again"
+                )
+
+
+def _check_native(board: Board) -> str:
+    """Compare the board's module with the host's, and describe it."""
+    import ascon
+
+    _import(board, "ascon")
+    if not board.eval("hasattr(ascon, 'InvalidTag') and hasattr(ascon, 'backend')"):
+        raise CommandError(
+            "the firmware holds another module named ascon, which hides ours: flash one without it"
+        )
+    if board.eval(f"ascon.encrypt{_SAMPLE!r}") != ascon.encrypt(*_SAMPLE):
+        raise CommandError("the module on the board computes a wrong result: do not use it")
+    backend, version = board.eval("(ascon.backend, getattr(ascon, '__version__', None))")
+    profile = f"full profile, version {version}" if version else "minimal profile"
+    return f"{backend} backend, {profile}, checked"
+
+
+def _import(board: Board, name: str) -> None:
+    try:
+        board.exec(f"import {name}")
+    except RemoteError as error:
+        crowded = error.exception.startswith("MemoryError")
+        advice = "; see what boot.py keeps, or build the module in" if crowded else ""
+        raise CommandError(f"the board cannot import {name}: {error.exception}{advice}") from None
+
+
+def _outcome(changed: bool) -> str:
+    return "installed" if changed else "up to date"

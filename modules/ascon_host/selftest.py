@@ -1,0 +1,45 @@
+"""`ascon selftest`: runs scripts/selftest.py on a board, and exits with its verdict."""
+
+import argparse
+from typing import Any
+
+from ascon_host import assets
+from ascon_host.board import Board, RemoteError
+from ascon_host.errors import CommandError
+from ascon_host.ports import add_board_options
+
+_VERDICT = "ascon selftest: "
+_SILENCE = 120  # seconds: a SAMD21 works long between two lines
+
+
+def add_commands(subparsers: Any) -> None:
+    parser = subparsers.add_parser(
+        "selftest",
+        help="check the module on a board",
+        description="Run every known answer, forged tags and unaligned buffers on the board.",
+    )
+    add_board_options(parser)
+    parser.set_defaults(run=run)
+
+
+def run(args: argparse.Namespace) -> int:
+    verdicts = []
+
+    def show(line: str) -> None:
+        print(line, flush=True)
+        if line.startswith(_VERDICT):
+            verdicts.append(line.removeprefix(_VERDICT))
+
+    with Board(args.port, args.timeout) as board:
+        try:
+            board.exec("import ascon")
+        except RemoteError as error:
+            raise CommandError(
+                f"the board cannot import ascon ({error.exception}): run `ascon install`"
+            ) from None
+        board.run(assets.script("selftest.py"), show, _SILENCE)
+    if not verdicts:
+        raise CommandError("the self-test ended without a verdict")
+    if not verdicts[-1].startswith("PASS "):
+        raise CommandError(f"the self-test failed {verdicts[-1].removeprefix('FAIL ')}")
+    return 0
