@@ -1,0 +1,51 @@
+"""Finding the finest clock that a runtime has."""
+
+import time
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .records import Any, Clock
+
+_time: "Any" = time  # its functions differ from one runtime to the next
+
+
+def find() -> "tuple[Clock, int | None]":
+    """The clock, and the CPU's frequency in Hz if that is known."""
+    hz = _cpu_hz()
+    if hasattr(time, "ticks_us"):
+        if hz and hasattr(time, "ticks_cpu") and _counts_cycles(hz):
+            return ("ticks_cpu", _time.ticks_cpu, _time.ticks_diff, hz / 1000000), hz
+        return ("ticks_us", _time.ticks_us, _time.ticks_diff, 1), hz
+    for name in ("perf_counter_ns", "monotonic_ns"):
+        try:
+            getattr(time, name)()
+            return (name, getattr(time, name), lambda end, start: end - start, 1000), hz
+        except (AttributeError, RuntimeError):  # CircuitPython without long integers
+            pass
+    from supervisor import ticks_ms
+
+    return ("ticks_ms", ticks_ms, lambda end, start: (end - start) & 0x1FFFFFFF, 0.001), hz
+
+
+def _cpu_hz() -> "int | None":
+    try:
+        from machine import freq
+
+        hz = freq()
+    except ImportError:
+        try:
+            from microcontroller import cpu
+
+            hz = cpu.frequency
+        except ImportError:
+            return None
+    return int(hz[0] if isinstance(hz, tuple) else hz) or None  # an STM32 lists its buses too
+
+
+def _counts_cycles(hz: int) -> bool:
+    """On some ports ticks_cpu is ticks_us again, or always 0."""
+    start, cycles = _time.ticks_us(), _time.ticks_cpu()
+    while _time.ticks_diff(_time.ticks_us(), start) < 10000:
+        pass
+    cycles = _time.ticks_diff(_time.ticks_cpu(), cycles)
+    return bool(abs(cycles - hz // 100) < hz // 1000)

@@ -1,0 +1,2 @@
+def look_up(name: str) -> "int | None":
+    return None
