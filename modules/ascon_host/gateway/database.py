@@ -15,7 +15,8 @@ from typing import Any, NamedTuple
 
 from ascon_host.errors import CommandError
 from ascon_host.gateway import schema
-from ascon_host.gateway.keys import KEY_SIZE, MAX_KEY_ID, Key, check_device_name
+from ascon_host.gateway.keys import KEY_SIZE, Key, check_device_name
+from ascon_link.frame import MAX_NUMBER
 
 _KEY_COLUMNS = "key_id, device, created, state, secret, highest, seen"
 
@@ -86,6 +87,8 @@ class Database:
     def sole_gateway(self) -> Iterator[None]:
         """Hold a lock that the system releases when this process ends, however it ends."""
         path = Path(f"{self.path.resolve()}-lock")
+        if not path.exists():
+            path.touch(mode=0o600)  # whoever can read it can hold it
         lock = sqlite3.connect(path, timeout=0, isolation_level=None)
         try:
             try:
@@ -111,7 +114,7 @@ class Database:
         with self.transaction():
             key_id = 0
             while key_id == 0 or self.key(key_id):  # no row is ever deleted, so no id comes back
-                key_id = secrets.randbelow(MAX_KEY_ID + 1)
+                key_id = secrets.randbelow(MAX_NUMBER + 1)
             # Later than the device's other keys even if the clock has been set back.
             created = max([now(), *(key.created + 1 for key in self.keys(device))])
             key = Key(key_id, device, created, "pending", secrets.token_bytes(KEY_SIZE))
@@ -141,6 +144,9 @@ class Database:
         if keys := self.keys(device):
             return keys
         raise CommandError(f"{self.path} has no device named {device!r}: see `ascon devices`")
+
+    def has_usable_key(self) -> bool:
+        return bool(self._sql.execute("SELECT 1 FROM keys WHERE secret IS NOT NULL").fetchone())
 
     def retire_keys_before(self, key: Key) -> int:
         return self._sql.execute(

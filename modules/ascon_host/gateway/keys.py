@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from ascon_host.errors import CommandError
 
 KEY_SIZE = 16
-MAX_KEY_ID = 2**30 - 1
 
 # A key only ever moves to the right, so two databases merge by taking the later state.
 STATES = ("pending", "active", "retired", "revoked")

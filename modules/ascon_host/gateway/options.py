@@ -1,9 +1,12 @@
-"""Command-line options that several commands share."""
+"""What several of the commands' options share."""
 
 import argparse
 from pathlib import Path
 
 from platformdirs import user_data_path
+
+DEFAULT_BAUD = 115200
+PASSWORD_VARIABLE = "ASCON_MQTT_PASSWORD"
 
 
 def add_database_option(parser: argparse.ArgumentParser, *, inherited: bool = False) -> None:

@@ -1,0 +1,84 @@
+"""Where the sources' threads leave frames for the one thread that stores them."""
+
+import threading
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from typing import NamedTuple
+
+from ascon_host.errors import complain
+
+BATCH_LIMIT = 2048
+TICK_SECONDS = 0.2  # the longest that any thread waits before it looks up again
+
+_log_lock = threading.Lock()
+
+
+class Arrival(NamedTuple):
+    time: int
+    frame: bytes
+    acknowledge: Callable[[], None] | None = None
+
+
+class Inbox:
+    """Frames pile up during one commit and share the next. A full inbox makes the sources wait."""
+
+    def __init__(self) -> None:
+        self.closed = threading.Event()
+        self._changed = threading.Condition()
+        self._arrivals: list[Arrival] = []
+        self._failure: Exception | None = None
+
+    def put(self, arrivals: Iterable[Arrival]) -> None:
+        with self._changed:
+            while len(self._arrivals) >= BATCH_LIMIT:
+                if self.closed.is_set():
+                    return
+                self._changed.wait(TICK_SECONDS)
+            self._arrivals += arrivals
+            self._changed.notify_all()
+
+    def take(self, timeout: float = TICK_SECONDS) -> list[Arrival]:
+        """All that has arrived, which may be nothing. Raises what a source has failed with."""
+        with self._changed:
+            self._changed.wait_for(lambda: self._arrivals or self._failure, timeout)
+            if self._failure and not self._arrivals:
+                raise self._failure
+            arrivals, self._arrivals = self._arrivals, []
+            self._changed.notify_all()
+        return arrivals
+
+    def fail(self, error: Exception) -> None:
+        with self._changed:
+            self._failure = error
+            self._changed.notify_all()
+
+    def start_thread(self, work: Callable[[], None]) -> threading.Thread:
+        """A source that dies takes the gateway with it, which would otherwise run on deaf."""
+
+        def run() -> None:
+            try:
+                work()
+            except Exception as error:
+                self.fail(error)
+
+        thread = threading.Thread(target=run, daemon=True)
+        thread.start()
+        return thread
+
+
+def log(message: str) -> None:
+    with _log_lock, suppress(OSError):  # the log may be on the disk that is full
+        complain(message)
+
+
+class Status:
+    """Logs a state when it changes, so that an outage costs one line however long it lasts."""
+
+    def __init__(self, report: Callable[[str], None] = log) -> None:
+        self._report = report
+        self._last = ""
+
+    def set(self, message: str) -> None:
+        if message != self._last:
+            self._last = message
+            self._report(message)

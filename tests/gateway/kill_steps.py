@@ -1,0 +1,111 @@
+"""Kill a gateway before each line that it runs for a batch, and inspect what it leaves.
+
+`python -m gateway.kill_steps FOLDER [FAULT]` is a program of its own because it forks.
+"""
+
+import itertools
+import json
+import os
+import shutil
+import signal
+import sys
+from functools import partial
+from pathlib import Path
+
+from ascon_host.gateway import listen
+from ascon_host.gateway.database import Database
+from ascon_host.gateway.inbox import Arrival
+from gateway.kit import deliver, key_of, stored
+from gateway_rig.nodes import Node
+
+COUNTERS = (1, 0)
+STEPPED_FILES = ("listen.py", "intake.py", "database.py")
+_handle = listen.Gateway.handle
+_add_reading = Database.add_reading
+
+
+def print_before_commit():
+    def handle(self, arrivals):
+        with self._database.transaction():
+            _handle(self, [arrival._replace(acknowledge=None) for arrival in arrivals])
+
+    listen.Gateway.handle = handle
+
+
+def acknowledge_before_commit():
+    def handle(self, arrivals):
+        for arrival in arrivals:
+            arrival.acknowledge()
+        _handle(self, arrivals)
+
+    listen.Gateway.handle = handle
+
+
+def window_before_reading():
+    def add_reading(self, key, *reading):
+        self.put_key(key)
+        self._sql.executescript("BEGIN")  # commits what came before
+        _add_reading(self, key, *reading)
+
+    Database.add_reading = add_reading
+
+
+def run_until_killed(folder, frames, step):
+    steps = itertools.count()
+
+    def trace(frame, event, _):
+        if not frame.f_code.co_filename.endswith(STEPPED_FILES):
+            return None
+        if event == "line" and next(steps) == step:
+            os.kill(os.getpid(), signal.SIGKILL)
+        return trace
+
+    sys.stdout = open(folder / "printed", "w")
+    acks = open(folder / "acknowledged", "w", buffering=1)
+    arrivals = [Arrival(0, frame, partial(print, n, file=acks)) for n, frame in frames.items()]
+    gateway = listen.Gateway(Database(folder / "db"), None)
+    sys.settrace(trace)
+    gateway.handle(arrivals)
+    os._exit(0)
+
+
+def inspect(folder, old, frames):
+    db = folder / "db"
+    kept = set(stored(db))
+    printed = {
+        json.loads(line)["counter"] for line in (folder / "printed").read_text().splitlines()
+    }
+    acknowledged = set(map(int, (folder / "acknowledged").read_text().split()))
+    assert printed <= kept, "a printed reading was lost"
+    assert acknowledged <= kept, "an acknowledged reading was lost"
+    assert key_of(db, old).usable != bool(kept), (
+        "the old key retired apart from the new one's frame"
+    )
+    deliver(db, *frames.values())
+    assert sorted(stored(db)) == sorted(frames), "a reading and its window move came apart"
+    return len(kept), len(printed), len(acknowledged)
+
+
+def main(root, fault=None):
+    template = root / "template.db"
+    old, node = Node(template), Node(template)
+    frames = {counter: node.frame(counter) for counter in COUNTERS}
+    stages = []
+    for step in itertools.count():
+        folder = root / "step"
+        folder.mkdir()
+        shutil.copy(template, folder / "db")
+        if (child := os.fork()) == 0:
+            if fault:
+                globals()[fault]()
+            run_until_killed(folder, frames, step)
+        status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+        assert status in (0, -signal.SIGKILL)
+        stages.append(inspect(folder, old, frames))
+        shutil.rmtree(folder)
+        if status == 0:
+            return stages
+
+
+if __name__ == "__main__":
+    print(json.dumps(main(Path(sys.argv[1]), *sys.argv[2:])))

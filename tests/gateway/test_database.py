@@ -1,0 +1,100 @@
+"""The file itself, and what `ascon deploy` relies on."""
+
+import os
+import re
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+
+from ascon_host.cli import build_parser
+from ascon_host.errors import CommandError
+from ascon_host.gateway import database as database_module
+from ascon_host.gateway.database import Database
+from gateway.kit import deliver, key_of
+from gateway_rig import Node
+
+
+def test_the_default_file_is_private_and_in_the_users_data_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    path = build_parser().parse_args(["devices"]).db
+    assert path == tmp_path / "ascon" / "gateway.db"
+    before = os.umask(0)
+    try:
+        Node(path)
+    finally:
+        os.umask(before)
+    assert [each.stat().st_mode & 0o777 for each in (path.parent, path)] == [0o700, 0o600]
+
+
+def test_a_restored_copy_is_made_private_again(db, node):
+    db.chmod(0o644)
+    assert key_of(db, node).secret == node.secret
+    assert db.stat().st_mode & 0o777 == 0o600
+
+
+def test_the_db_option_may_come_before_the_action(db):
+    assert build_parser().parse_args(["devices", "--db", str(db), "revoke", "shed"]).db == db
+
+
+def run_sql(db, statement):
+    with closing(sqlite3.connect(db)) as connection:
+        connection.executescript(statement)
+
+
+@pytest.mark.parametrize(
+    ("make", "cause"),
+    [
+        (lambda db: db.write_text("notes\n" * 100), "not a database"),
+        (lambda db: run_sql(db, "CREATE TABLE recipes (name)"), "another program's"),
+        (lambda db: (Node(db), run_sql(db, "PRAGMA user_version = 2")), "version 2"),
+    ],
+)
+def test_a_file_that_is_not_ours_is_refused_and_left_alone(db, make, cause):
+    make(db)
+    before = db.read_bytes(), db.stat().st_mode
+    with pytest.raises(CommandError, match=cause):
+        Database(db, create=True)
+    assert (db.read_bytes(), db.stat().st_mode) == before
+
+
+def test_a_damaged_database_gives_one_plain_line(db, node, command):
+    content = db.read_bytes()
+    db.write_bytes(content[:4096] + b"\xff" * (len(content) - 4096))
+    assert "malformed" in command("devices", status=1)
+
+
+@pytest.mark.parametrize("words", [["devices"], ["export"], ["devices", "revoke", "shed"]])
+def test_a_mistyped_path_makes_no_empty_database(db, command, words):
+    assert "no database at" in command(*words, status=1)
+    assert not db.exists()
+
+
+def test_a_key_id_is_never_zero_and_never_used_again(db, node, monkeypatch):
+    draws = iter([0, node.key_id, 77])
+    monkeypatch.setattr(database_module.secrets, "randbelow", lambda _: next(draws))
+    with Database(db) as database:
+        database.revoke("greenhouse")
+        key = database.add_key("greenhouse")
+    assert key.key_id == 77
+    assert not re.search("secret|b['\"]", repr(key))
+
+
+def test_a_new_key_replaces_the_old_even_if_the_clock_went_back(db, node, monkeypatch):
+    monkeypatch.setattr(database_module, "now", lambda: 0)
+    new = Node(db)
+    assert deliver(db, node.frame(0), new.frame(0), node.frame(1)) == [None, None, "retired key"]
+
+
+def test_deployments_may_create_the_file_at_the_same_time(db):
+    with ThreadPoolExecutor(6) as pool:
+        nodes = list(pool.map(lambda number: Node(db, f"node {number}"), range(6)))
+    assert deliver(db, *(node.frame(0) for node in nodes)) == [None] * 6
+    assert len({node.secret for node in nodes}) == 6
+
+
+@pytest.mark.parametrize("name", ["", "-x", "=1+1", "a\n", "a\x1b", "a;b", " a", "x" * 65])
+def test_a_name_that_could_mislead_a_shell_or_a_spreadsheet_is_refused(db, name):
+    with pytest.raises(CommandError, match="cannot name a device"):
+        Node(db, name)

@@ -1,0 +1,96 @@
+"""`ascon export`."""
+
+import csv
+import io
+import json
+
+import pytest
+
+from ascon_host.gateway.export import MAX_FIELD_COLUMNS
+from gateway.kit import NOON, deliver, stored
+from gateway_rig import Node
+
+DAY = 86_400_000
+
+
+def rows(text):
+    return list(csv.DictReader(io.StringIO(text, newline="")))
+
+
+def test_csv_has_a_column_for_each_field_and_keeps_other_payloads_whole(db, node, command):
+    payloads = [b'{"t": -1.50, "ok": true}', '{"door": "öffnen, \\"zu\\"", "t": null}'.encode()]
+    payloads += [b'{"a": [1]}', b"-7", b"\x12\xe4"]
+    deliver(db, *(node.frame(*each) for each in enumerate(payloads)))
+    start = "2025-06-16T12:00:00.000Z,greenhouse"
+    assert command("export").splitlines() == [
+        "time,device,counter,data.t,data.ok,data.door,data,hex",
+        f"{start},0,-1.50,true,,,",
+        f'{start},1,,,"öffnen, ""zu""",,',
+        f'{start},2,,,,"{{""a"": [1]}}",',
+        f"{start},3,,,,-7,",
+        f"{start},4,,,,,0x12e4",
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("=1+1", "+1", "-2+3", "@SUM(A1)", " =1", "\t=1", "\uff1d1", "007", "1/2"),
+        *("a\r\n=1", "a;=1", 'a;" =1', 'a",=1', "\x1b[2J", "a\x9b\u202e\x00\ud800"),
+    ],
+    ids=ascii,
+)
+def test_a_nodes_text_stays_text_in_a_spreadsheet_and_a_terminal(db, node, command, text):
+    values = [{"note": text}, {text: 1}, text, [text]]
+    deliver(db, *(node.frame(n, json.dumps(value).encode()) for n, value in enumerate(values)))
+    table = command("export")
+    lines = table.split("\r\n") + command("export", "--format", "jsonl").split("\n")
+    assert len(lines) == 6 + 5
+    assert all(line.isprintable() for line in lines)
+    for delimiter in ",;":
+        cells = [cell for row in csv.reader(lines[:5], delimiter=delimiter) for cell in row]
+        assert not [cell for cell in cells if cell.lstrip(' "').startswith(tuple("=+-@\uff1d"))]
+    first = rows(table)[0]["data.note"]
+    assert first[0] in "'a"
+    assert not text.isprintable() or first.replace("'", "") == text
+
+
+def test_a_node_that_invents_names_cannot_widen_the_table_without_end(db, node, command):
+    count = MAX_FIELD_COLUMNS + 5
+    deliver(db, *(node.frame(n, b'{"f%d": 1}' % n) for n in range(count)))
+    last = rows(command("export"))[-1]
+    assert (len(last), last["data"]) == (MAX_FIELD_COLUMNS + 5, f'{{"f{count - 1}": 1}}')
+
+
+@pytest.mark.parametrize(
+    ("options", "counters"),
+    [
+        (["--device", "greenhouse"], [0, 2]),
+        (["--since", "2025-06-17"], [1, 2]),
+        (["--until", "2025-06-17T12:00:00Z"], [0]),
+        (["--since", "2025-06-17T14:00+02:00", "--until", "2025-06-18"], [1]),
+        (["--since", "2030-01-01"], []),
+    ],
+)
+def test_readings_are_chosen_by_device_and_time(db, node, command, options, counters):
+    for day, sender in enumerate([node, Node(db, "shed"), Node(db)]):
+        deliver(db, sender.frame(day), time=NOON + day * DAY)
+    assert [int(row["counter"]) for row in rows(command("export", *options))] == counters
+
+
+def test_the_outputs_suffix_picks_json_lines(db, node, command, tmp_path):
+    deliver(db, node.frame(3))
+    command("export", "-o", tmp_path / "out.jsonl")
+    assert (tmp_path / "out.jsonl").read_text() == (
+        '{"time": "2025-06-16T12:00:00.000Z", "device": "greenhouse", "counter": 3, '
+        '"data": {"n": 3}}\n'
+    )
+
+
+def test_mistakes_are_explained_and_cost_nothing(db, node, command, tmp_path):
+    deliver(db, node.frame(0))
+    assert "no device named" in command("export", "--device", "shed", status=1)
+    assert "2025-06-30" in command("export", "--since", "01/02/2025", status=2)
+    assert "database itself" in command("export", "--force", "-o", db, status=1)
+    assert "cannot write" in command("export", "-o", tmp_path / "missing" / "out", status=1)
+    assert stored(db) == [0]

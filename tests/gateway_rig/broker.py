@@ -1,0 +1,94 @@
+import getpass
+import os
+import shutil
+import socket
+import subprocess
+from pathlib import Path
+
+import pytest
+from paho.mqtt import publish
+
+from gateway_rig.process import wait_until
+
+
+def _program(name):
+    found = shutil.which(name, path=f"{os.environ['PATH']}:/usr/sbin:/usr/local/sbin")
+    if not found:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is missing: run make test")
+    return found
+
+
+class Mosquitto:
+    """A broker on a free loopback port. `login` is (user, password); `tls` makes a certificate."""
+
+    host = "127.0.0.1"
+
+    def __init__(self, directory, login=None, tls=False):
+        self._directory = Path(directory) / "mosquitto"
+        self._directory.mkdir(parents=True)
+        self._login = login
+        self._process = None
+        self.certificate = self._directory / "certificate.pem" if tls else None
+        with socket.socket() as probe:
+            probe.bind((self.host, 0))
+            self.port = probe.getsockname()[1]
+        user = f"{login[0]}@" if login else ""
+        self.url = f"{'mqtts' if tls else 'mqtt'}://{user}{self.host}:{self.port}"
+
+        settings = [f"user {getpass.getuser()}", f"listener {self.port} {self.host}"]
+        settings += ["set_tcp_nodelay true"]
+        settings += self._password_settings() if login else ["allow_anonymous true"]
+        settings += self._tls_settings() if tls else []
+        (self._directory / "mosquitto.conf").write_text("\n".join(settings) + "\n")
+
+    def _password_settings(self):
+        passwords = self._directory / "passwords"
+        passwords.touch(mode=0o600)
+        passwords.write_text(":".join(self._login) + "\n")
+        subprocess.run([_program("mosquitto_passwd"), "-U", passwords], check=True)
+        return [f"password_file {passwords}"]
+
+    def _tls_settings(self):
+        key = self._directory / "key.pem"
+        request = (
+            "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2 "
+            f"-subj /CN=test-broker -addext subjectAltName=IP:{self.host}"
+        )
+        subprocess.run(
+            [_program("openssl"), *request.split(), "-keyout", key, "-out", self.certificate],
+            check=True,
+            capture_output=True,
+        )
+        return [f"certfile {self.certificate}", f"keyfile {key}"]
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+
+    def start(self):
+        """Start it, or start it again on the same port with every session forgotten."""
+        log = self._directory / "log"
+        with log.open("w") as output:
+            self._process = subprocess.Popen(
+                [_program("mosquitto"), "-c", self._directory / "mosquitto.conf"], stderr=output
+            )
+        wait_until(lambda: " running" in log.read_text() or self._process.poll() is not None)
+        assert self._process.poll() is None, log.read_text()
+
+    def stop(self):
+        if self._process:
+            self._process.kill()
+            self._process.wait()
+
+    def publish(self, *frames):
+        """Publish as a node does, and return once the broker has acknowledged them all."""
+        publish.multiple(
+            [(f"ascon/{frame[4:0:-1].hex()}", frame, 1) for frame in frames],
+            self.host,
+            self.port,
+            auth=self._login and dict(zip(("username", "password"), self._login)),
+            tls=self.certificate and {"ca_certs": str(self.certificate)},
+        )
