@@ -10,12 +10,14 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .records import Any, Emit, Sequence
 
+PRESETS = "full", "latency", "rate", "ciphers"
+SIZES = 16, 32, 64, 256, 1024
 SUITES = "variants", "baselines", "firmware"
 
 
 def run(
     preset: str = "full",
-    sizes: "Sequence[int]" = (16, 32, 64, 256, 1024),
+    sizes: "Sequence[int]" = SIZES,
     algorithms: "Sequence[str] | None" = None,
     suites: "Sequence[str]" = SUITES,
     emit: "Emit | None" = None,
@@ -24,7 +26,7 @@ def run(
 
     `sizes`, `algorithms` and `suites` narrow the full table; a study's table is fixed.
     """
-    if preset not in ("full", "latency", "rate", "ciphers"):
+    if preset not in PRESETS:
         raise ValueError("preset must be full, latency, rate or ciphers")
     load("answers").check_variants()
     clock, cpu_hz = load("clock").find()

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from .records import Any, Call, Iterator, Skip, Subject
 
 _CBC = 2
-_AES_HMAC = "AES-128-CBC+HMAC-SHA256"
+AES_HMAC = "AES-128-CBC+HMAC-SHA256"
 
 # MicroPython on an ESP32 hands both to its accelerators. aesio is software on every chip.
 _MARK = " (hardware)" if sys.platform == "esp32" else ""
@@ -25,18 +25,18 @@ def subjects(skip: "Skip") -> "Iterator[Subject]":
         skip("AES-128-CBC", "the firmware has no cryptolib or aesio")
     if not sha256:
         skip("SHA-256", "the firmware has none")
-        skip(_AES_HMAC, "the firmware has no SHA-256")
+        skip(AES_HMAC, "the firmware has no SHA-256")
         return
     if sha256(b"abc").digest()[:8] != b"\xba\x78\x16\xbf\x8f\x01\xcf\xea":
         raise RuntimeError("SHA-256 gives a wrong answer")
     yield "SHA-256", "hashlib" + _MARK, ("hash", "update"), _prepare_sha256
     if not library and load("baselines").why_missing():
-        skip(_AES_HMAC, "neither the firmware's AES nor ascon_baselines is there")
+        skip(AES_HMAC, "neither the firmware's AES nor ascon_baselines is there")
         return
     aes = _prepare_aes if library else load("baselines").prepare
     prepare = load("aes_hmac").combine(aes, sha256)
     source = (library or "baseline C") + ", hashlib" + _MARK
-    yield _AES_HMAC, source, ("encrypt_into", "decrypt_into"), prepare
+    yield AES_HMAC, source, ("encrypt_into", "decrypt_into"), prepare
 
 
 def _aes_library() -> "str | None":

@@ -1,0 +1,55 @@
+"""The files that `ascon report` writes."""
+
+import importlib.util
+from collections.abc import Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from ascon_host.bench import render, tables
+from ascon_host.bench.run_file import Run
+
+
+def can_plot() -> bool:
+    return importlib.util.find_spec("matplotlib") is not None
+
+
+def with_distinct_names(runs: Sequence[Run]) -> list[Run]:
+    """Two runs on one board have one name, unless `--name` gave them others."""
+    names = [run.name for run in runs]
+    return [
+        replace(run, name=f"{run.name} #{number}") if names.count(run.name) > 1 else run
+        for number, run in enumerate(runs, 1)
+    ]
+
+
+def write(runs: Sequence[Run], folder: Path) -> list[Path]:
+    folder.mkdir(parents=True, exist_ok=True)
+    sheets = [folder / "results.csv"]
+    render.write_csv(runs, sheets[0])
+    for number, run in enumerate(runs, 1):
+        for table in run.tables:
+            if not table.published:  # a study has one measured table
+                sheets.append(folder / f"study-{number}.csv")
+                render.write_table_csv(table, sheets[-1])
+    images = []
+    if can_plot():
+        from ascon_host.bench import plots
+
+        images = plots.write(runs, folder)
+    page = folder / "report.md"
+    page.write_text(_markdown(runs, images), encoding="utf-8")
+    return [page, *sheets, *images]
+
+
+def _markdown(runs: Sequence[Run], images: Sequence[Path]) -> str:
+    parts = ["# Ascon benchmark"]
+    parts += [f"![{image.stem}]({image.name})" for image in images]
+    parts += map(render.markdown, tables.comparisons(runs))
+    for run in runs:
+        parts += [
+            f"## {render.escape(run.name)}",
+            render.escape(f"{run.time}: {tables.describe(run)}"),
+        ]
+        parts += map(render.markdown, tables.tables_of(run))
+    return "\n\n".join(parts) + "\n"

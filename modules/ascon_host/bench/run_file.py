@@ -1,0 +1,148 @@
+"""A saved run. docs/benchmarks.md specifies the format, which later releases must still open."""
+
+import json
+import os
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+
+from ascon_host.errors import CommandError
+
+FORMAT = "ascon-bench"
+VERSION = 1
+_LARGEST_FILE = 16 << 20
+
+# No control character, so that a file can neither steer a terminal nor break a table.
+Text = Annotated[str, Meta(max_length=500, pattern=r"\A[^\x00-\x1f\x7f-\x9f\ud800-\udfff]*\Z")]
+Count = Annotated[int, Meta(ge=0, le=10**15)]
+Figure = Annotated[float, Meta(ge=0, le=1e15)]
+Cell = Text | Count | Figure | None
+
+
+class Facts(Struct, frozen=True):
+    board: Text
+    firmware: Text
+    runtime: Text
+    emulated: bool
+    unit: Literal["us", "instructions"]
+    cpu_hz: Count | None
+    clock: Text
+    resolution_us: Figure
+    free_heap: Count | None
+    version: Text | None
+    backend: Text
+    tuning: Text | None
+    profile: Text
+    built_in: bool
+
+    @property
+    def cycles_per_unit(self) -> float | None:
+        if self.unit == "instructions":
+            return 1
+        return self.cpu_hz / 1e6 if self.cpu_hz else None
+
+
+class Result(Struct, frozen=True):
+    algorithm: Text
+    implementation: Text
+    operation: Text
+    size: Count
+    median: Figure
+    minimum: Figure
+    spread: Figure
+    cold: Figure | None
+    heap: Count | None
+    heap_left: Count | None
+
+    @property
+    def label(self) -> str:
+        ours = self.implementation == "ascon"
+        return self.algorithm if ours else f"{self.algorithm}, {self.implementation}"
+
+
+class Skipped(Struct, frozen=True):
+    what: Text
+    reason: Text
+
+
+class Table(Struct):
+    title: Text
+    published: bool
+    columns: Annotated[list[Text], Meta(min_length=1)]
+    rows: list[list[Cell]]
+    notes: list[Text]
+
+    def __post_init__(self) -> None:
+        if any(len(row) != len(self.columns) for row in self.rows):
+            raise ValueError("A row must have one cell for each column")
+
+
+class Run(Struct):
+    name: Text
+    time: Text
+    preset: Text
+    facts: Facts
+    results: list[Result]
+    skipped: list[Skipped]
+    tables: list[Table]
+
+    def __post_init__(self) -> None:
+        if len({(r.label, r.operation, r.size) for r in self.results}) != len(self.results):
+            raise ValueError("A result occurs twice")
+
+
+def encode(run: Run) -> bytes:
+    document = {"format": FORMAT, "version": VERSION} | msgspec.to_builtins(run)
+    return json.dumps(document, indent=1).encode() + b"\n"
+
+
+def decode(data: bytes) -> Run:
+    """Raises ValueError, whose text completes "the file ..."."""
+    document = _parse_json(data)
+    if not isinstance(document, dict) or document.get("format") != FORMAT:
+        raise ValueError("is not a run saved by `ascon bench`")
+    version = document.get("version")
+    if type(version) is not int or version < 1:
+        raise ValueError("is damaged: it has no valid format version")
+    if version > VERSION:
+        raise ValueError(f"has format version {version}, and this release reads {VERSION}: upgrade")
+    try:
+        return msgspec.convert(document, Run)
+    except ValueError as error:
+        raise ValueError(f"is damaged: {error}") from None
+
+
+def _parse_json(data: bytes) -> Any:
+    try:
+        return json.loads(data)  # which also takes UTF-16, and a byte-order mark
+    except (ValueError, RecursionError) as error:
+        if not data.strip():
+            raise ValueError("is empty") from None
+        if FORMAT.encode() not in data.replace(b"\0", b""):
+            raise ValueError("is not a run saved by `ascon bench`, or is cut short") from None
+        raise ValueError(f"is cut short or damaged: {error}") from None
+
+
+def load(path: Path) -> Run:
+    with path.open("rb") as file:
+        data = file.read(_LARGEST_FILE + 1)
+    if len(data) > _LARGEST_FILE:
+        raise CommandError(f"{path} is too large to be a run saved by `ascon bench`")
+    try:
+        return decode(data)
+    except ValueError as error:
+        raise CommandError(f"{path} {error}") from None
+
+
+def save(run: Run, path: Path) -> None:
+    """The file appears whole or not at all."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        draft.write_bytes(encode(run))
+        draft.replace(path)
+    except OSError as error:
+        raise CommandError(f"cannot write {path}: {error.strerror}") from None
+    finally:
+        draft.unlink(missing_ok=True)
