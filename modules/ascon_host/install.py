@@ -60,6 +60,11 @@ def install(
 ) -> None:
     """Make `import ascon` and each of `packages` work. The board's heap is empty afterwards."""
     _install_native(board, profile, report)
+    install_packages(board, packages, report)
+
+
+def install_packages(board: Board, packages: Sequence[str], report: Report = print) -> None:
+    """The same, but it leaves the board's ascon module as it is."""
     for package in packages:
         _install_package(board, package, report)
     if "ascon_bench" in packages:
