@@ -99,5 +99,4 @@ class Sender:
             self._step = min(self._step * 4, MAX_STEP)
             return first
         finally:
-            if not interrupting:
-                self._writing = False
+            self._writing &= interrupting  # no `if`: MicroPython raises Ctrl-C at branches

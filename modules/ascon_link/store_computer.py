@@ -10,7 +10,7 @@ from struct import pack
 from ascon import xof
 
 from .record import RecordInUse
-from .store_file import read_file
+from .store_file import board_id, read_file
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -62,7 +62,7 @@ else:
                 os.close(folder)
 
     def _lock(path: str) -> "BinaryIO | Socket":
-        lock = open(path + ".lock", "ab")  # noqa: SIM115 (held until `release`)
+        lock = open(path + ".lock", "ab")
         try:
             if sys.platform == "win32":
                 import msvcrt
@@ -81,7 +81,7 @@ else:
 class ComputerStore:
     def __init__(self, path: str) -> None:
         self.path = _absolute(path)
-        self.identity = read_file("/etc/machine-id") + self.path.encode()
+        self.identity = board_id() + read_file("/etc/machine-id") + self.path.encode()
 
     def read(self) -> bytes:
         return read_file(self.path)
@@ -93,7 +93,7 @@ class ComputerStore:
         try:
             self._held = _lock(self.path)
         except OSError as error:
-            raise RecordInUse(f"cannot lock the record; is another sender running? ({error})")  # noqa: B904
+            raise RecordInUse(f"cannot lock the record; is another sender running? ({error})")
 
     def release(self, key_id: int, ceiling: int, counter: int, step: int) -> None:
         self._held.close()

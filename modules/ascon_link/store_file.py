@@ -6,6 +6,15 @@ import sys
 _ENOENT = 2  # some SAMD21 builds have no errno module
 
 
+def board_id() -> bytes:
+    """Return the chip's unique id, which is empty on a port that has none."""
+    try:
+        from machine import unique_id
+    except ImportError:
+        return b""
+    return bytes(unique_id())
+
+
 def read_file(path: str) -> bytes:
     """Return the start of a file, which is empty if there is no such file."""
     try:
@@ -21,12 +30,7 @@ class FileStore:
     def __init__(self) -> None:
         # Absolute, since `mpremote mount` and the user's code change the directory.
         self.path = ("/flash" if "/flash" in sys.path else "") + "/ascon_link.key"
-        try:
-            from machine import unique_id
-
-            self.identity: bytes = unique_id()
-        except ImportError:
-            self.identity = b""
+        self.identity = board_id()
 
     def read(self) -> bytes:
         return read_file(self.path)

@@ -20,7 +20,7 @@ class NvmStore:
         try:
             microcontroller.nvm[:SIZE] = record
         except RuntimeError:
-            raise OSError("cannot write to nvm")  # noqa: B904 (boards cannot chain exceptions)
+            raise OSError("cannot write to nvm")
 
     def acquire(self, key_id: int, ceiling: int) -> None:
         pass

@@ -1,0 +1,138 @@
+"""Deciding whether a board needs a new key, and giving it one.
+
+A key is committed to the database first and leaves this module once. Nothing here takes a key from
+the database to a board, since a second write would start its counter again.
+"""
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+import ascon
+from ascon_host.board import Board, RemoteError
+from ascon_host.errors import CommandError
+from ascon_host.gateway.database import Database
+from ascon_host.gateway.keys import Key
+from ascon_link.frame import MAX_NUMBER
+
+# The tag of the empty message shows which key a board has without sending it back.
+# No frame has this nonce, since a frame's starts with its version.
+_PROOF_NONCE = bytes(16)
+
+_READ_RECORD = f"""\
+from ascon import encrypt
+from ascon_link.record import NotProvisioned, find_store, load
+def _describe():
+    try:
+        key_id, ceiling, key = load(find_store())
+    except NotProvisioned as error:
+        return error.args[0].split(":")[0]
+    return key_id, ceiling, encrypt(key, {_PROOF_NONCE!r}, None, b"")
+"""
+
+# Of a board's filesystems, only FAT ignores the case of a name.
+_READ_WEAKNESSES = """\
+import os
+from ascon_link.record import find_store
+def _weaknesses(store):
+    try:
+        folder, name = store.path.rsplit("/", 1)
+        on_fat = bool(os.stat(folder + "/" + name.upper()))
+    except (AttributeError, OSError):
+        on_fat = False
+    return on_fat, not store.identity
+"""
+
+_KEY_SCRIPT = """\
+# The key of {name!a}. Run this ONCE, on ONE node, and keep no copy:
+# a second run could repeat nonces. If in doubt, make a new script.
+import os
+
+from ascon_link.provision import provision
+
+try:
+    with open(__file__, "rb") as file:
+        is_this_script = b"Key {key_id:08x}" in file.read(2048)
+    if is_this_script:
+        os.remove(__file__)
+except (NameError, OSError):  # sent through a REPL, or on a read-only drive
+    pass
+{call}
+print("Key {key_id:08x} is stored. Delete this script if it is still there.")
+"""
+
+
+class BoardRecord(NamedTuple):
+    key_id: int
+    ceiling: int
+    proof: bytes
+
+
+def read_record(board: Board) -> BoardRecord | str:
+    """The board's record without its key, or why it has none."""
+    board.exec(_READ_RECORD)
+    answer = board.eval("_describe()")
+    return answer if isinstance(answer, str) else BoardRecord(*answer)
+
+
+def reason_for_new_key(record: BoardRecord, known: Key | None) -> str | None:
+    if known and known.secret is None:
+        return f"its key is {known.state}"
+    if not known or not known.secret or record.proof != _proof(known.secret):
+        return "the database does not have its key"
+    if known.highest >= record.ceiling:
+        return "the database has seen counters past its ceiling, so its storage is an old copy"
+    if record.ceiling >= MAX_NUMBER:
+        return "its counters are used up"
+    return None
+
+
+def give_new_key(board: Board, database: Database, name: str) -> int:
+    """Return the new key's id."""
+    board.exec("from ascon_link.provision import provision")
+    key = database.add_key(name)
+    try:
+        board.exec(_provision_call(key))
+    except RemoteError as error:
+        raise CommandError(f"the board could not store its key: {error.exception}") from None
+    return key.key_id
+
+
+def write_key_script(path: Path, database: Database, name: str) -> int:
+    """For a node that mpremote cannot reach. Return the new key's id."""
+    with open(path, "x", opener=lambda at, flags: os.open(at, flags, 0o600)) as script:
+        try:
+            key = database.add_key(name)
+            script.write(
+                _KEY_SCRIPT.format(name=name, key_id=key.key_id, call=_provision_call(key))
+            )
+            script.flush()
+        except BaseException:
+            path.unlink()
+            raise
+    return key.key_id
+
+
+def storage_warnings(board: Board) -> list[str]:
+    board.exec(_READ_WEAKNESSES)
+    on_fat, anonymous = board.eval("_weaknesses(find_store())")
+    warnings = []
+    if on_fat:
+        warnings.append(
+            "the key is on a FAT filesystem, where a power cut can destroy it. The sensor would "
+            "then stop until it is deployed again; littlefs has no such risk"
+        )
+    if anonymous:
+        warnings.append(
+            "this board has no unique id, so it cannot tell a copy of its files on another board "
+            "from its own: never copy them"
+        )
+    return warnings
+
+
+def _proof(secret: bytes) -> bytes:
+    return ascon.encrypt(secret, _PROOF_NONCE, None, b"")
+
+
+def _provision_call(key: Key) -> str:
+    return f"provision({key.key_id}, {key.secret!r})"

@@ -1,0 +1,166 @@
+"""A sensor node: take a reading, seal it, send it, wait. Copy it and make it yours.
+
+`ascon deploy` installs this file and writes a main.py that calls `run`. See docs/sensor.md.
+"""
+
+# mypy: disable-error-code="attr-defined"
+# (CPython's gc and time lack what boards add to them.)
+
+import gc
+import json
+import sys
+import time
+from binascii import hexlify
+
+import ascon_link
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    Read = Callable[[], object]
+    Send = Callable[[bytes], object]
+
+CIRCUITPYTHON = sys.implementation.name == "circuitpython"
+if CIRCUITPYTHON:
+    import microcontroller
+else:
+    import machine
+
+
+def vitals(adc: "int | str | None" = None) -> "Read":
+    """Readings that need no wiring, and the level of an ADC pin from 0 to 65535."""
+    uptime_ms = last_ticks = 0
+    if adc is not None and CIRCUITPYTHON:
+        import analogio
+        import board
+
+        pin = analogio.AnalogIn(getattr(board, str(adc)))
+    elif adc is not None:
+        pin = machine.ADC(machine.Pin(adc))
+
+    def read() -> object:
+        nonlocal uptime_ms, last_ticks
+        if CIRCUITPYTHON:
+            uptime_ms = time.monotonic_ns() // 1_000_000
+        else:  # ticks wrap after some days, so add up their differences
+            ticks = time.ticks_ms()
+            uptime_ms += time.ticks_diff(ticks, last_ticks)
+            last_ticks = ticks
+        gc.collect()
+        values = {"uptime": uptime_ms // 1000, "free_heap": gc.mem_free()}
+        if CIRCUITPYTHON and microcontroller.cpu.temperature is not None:
+            values["temperature"] = microcontroller.cpu.temperature
+        elif sys.platform == "esp32":
+            import esp32
+
+            if hasattr(esp32, "mcu_temperature"):
+                values["temperature"] = esp32.mcu_temperature()
+            else:  # the first ESP32, in Fahrenheit
+                values["temperature"] = (esp32.raw_temperature() - 32) / 1.8
+        if adc is not None:
+            values["adc"] = pin.value if CIRCUITPYTHON else pin.read_u16()
+        return values
+
+    return read
+
+
+def serial(frame: bytes) -> None:
+    print("ascon:" + hexlify(frame).decode())
+
+
+def udp(host: str, port: int) -> "Send":
+    import socket
+
+    def send(frame: bytes) -> None:
+        address = socket.getaddrinfo(host, port, socket.AF_INET)[0][-1]
+        link = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
+        try:
+            link.sendto(frame, address)
+        finally:
+            link.close()
+
+    return send
+
+
+def mqtt(host: str, port: int = 1883, user: "str | None" = None, password: str = "") -> "Send":
+    from umqtt.simple import MQTTClient
+
+    # One connection a reading: nothing is left to go stale in an outage or a sleep.
+    def send(frame: bytes) -> None:
+        key_id = "%08x" % ascon_link.peek(frame)[0]
+        client = MQTTClient("ascon-" + key_id, host, port, user, password)
+        try:
+            try:
+                client.connect(timeout=10)
+            except TypeError:  # an older umqtt.simple
+                client.connect()
+            client.sock.settimeout(10)
+            client.publish("ascon/" + key_id, frame, qos=1)
+            client.disconnect()
+        finally:
+            if client.sock:
+                client.sock.close()
+
+    return send
+
+
+def over_wifi(ssid: str, password: str, send: "Send") -> "Send":
+    """Join the network before each `send`, if the board is not on it."""
+    import network
+
+    wlan = network.WLAN(network.STA_IF)
+    wlan.active(True)  # now, since an ESP32's salt is truly random only while its radio is on
+
+    def join_and_send(frame: bytes) -> None:
+        if not wlan.isconnected():
+            wlan.active(False)  # abandons an attempt that is stuck
+            wlan.active(True)
+            wlan.connect(ssid, password)
+            for _ in range(200):
+                if wlan.isconnected():
+                    break
+                time.sleep(0.1)
+            else:
+                raise OSError("cannot join " + ssid)
+        send(frame)
+
+    return join_and_send
+
+
+def run(
+    read: "Read | None" = None,
+    send: "Send" = serial,
+    interval: float = 10,
+    sleep: "str | None" = None,
+    pause: float = 5,
+) -> None:
+    """Send `read()` as JSON for ever, waiting `interval` seconds awake or in `sleep`."""
+    if sleep not in (None, "light", "deep"):
+        raise ValueError('sleep must be None, "light" or "deep"')
+    if sleep == "deep" and (sys.platform != "esp32" or send is serial):
+        raise ValueError('deep sleep is for an ESP32 on a radio: use sleep="light"')
+    read = read or vitals()
+    if sleep != "deep" or machine.reset_cause() != machine.DEEPSLEEP_RESET:
+        time.sleep(pause)  # mpremote cannot interrupt a board that is asleep
+    with ascon_link.Sender() as sender:
+        while True:
+            try:
+                send(sender.seal(json.dumps(read())))
+            except ascon_link.NotProvisioned:
+                raise
+            except Exception as error:  # an outage costs this reading, not the next
+                print("sensor: reading not sent:", repr(error))
+            if sleep is None or CIRCUITPYTHON:  # whose time.sleep already idles the chip
+                time.sleep(interval)
+                continue
+            time.sleep(0.2)  # lets the frame leave the radio or the UART
+            milliseconds = max(1, int(interval * 1000))  # 0 would sleep for ever
+            if sleep == "deep":
+                sender.close()
+                machine.deepsleep(milliseconds)
+            machine.lightsleep(milliseconds)
+
+
+if __name__ == "__main__":
+    run()

@@ -1,0 +1,15 @@
+# The sensor link: its demonstration, its benchmark and what its tests need.
+
+UMQTT := build/peers/umqtt/umqtt/simple.py
+FAST_TEST_BUILDS += $(UMQTT)
+$(UMQTT): | $(VENV)
+	@echo "Unpacking umqtt.simple into $(@D)"
+	@$(PYTHON) -m tools.fetch_umqtt $@
+
+.PHONY: sensor-demo sensor-bench
+
+sensor-demo: runtime-cpython runtime-$(or $(BOARD),QEMU_M4) ## Deploy an emulated sensor, cut its power, replay a frame
+	@$(PYTHON) -m tools.sensor_demo $(or $(BOARD),QEMU_M4)
+
+sensor-bench: runtime-cpython runtime-QEMU_M4 ## Count the instructions of a seal and of a bare encrypt
+	@$(PYTHON) -m tools.seal_cost

@@ -1,0 +1,83 @@
+"""Running ascon_link, or an altered copy of it, in a MicroPython process of its own."""
+
+import ast
+import functools
+import inspect
+import os
+import shutil
+import subprocess
+import textwrap
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+MODULES = ROOT / "modules"
+UNIX = ROOT / "build/unix/micropython"
+UMQTT = ROOT / "build/peers/umqtt"
+
+_PRELUDE = "from link.sim import boards, trials\nfrom link.sim.boards import outcome, provisioned\n"
+
+
+def unix_environment(modules=MODULES):
+    folders = (modules, ROOT / "tests", ROOT / "scripts", UMQTT)
+    return {**os.environ, "MICROPYPATH": os.pathsep.join(map(str, folders))}
+
+
+def run_on_unix(source, modules=MODULES, cwd=None, executable=UNIX):
+    done = subprocess.run(
+        [executable, "-c", source],
+        env=unix_environment(modules),
+        cwd=cwd,
+        capture_output=True,
+        text=True,
+        timeout=300,
+    )
+    assert done.returncode == 0, f"{done.stdout}{done.stderr}\n{_numbered(source)}"
+    return done.stdout
+
+
+def trial(name, *args, modules=MODULES):
+    """The counts from one of link.sim.trials."""
+    return ast.literal_eval(run_on_unix(f"{_PRELUDE}print(trials.{name}(*{args!r}))", modules))
+
+
+def simulated(test):
+    """Run a test's body on the unix port, with link.sim's `boards`, `outcome` and `provisioned`."""
+
+    @functools.wraps(test)
+    def run(**arguments):
+        definition = ast.parse(textwrap.dedent(inspect.getsource(test))).body[0]
+        definition.decorator_list = []
+        imports = "import ascon_link\nfrom ascon_link import Receiver, Sender, peek\n"
+        call = f"{test.__name__}(**{arguments!r})"
+        run_on_unix(f"{_PRELUDE}{imports}{ast.unparse(definition)}\n{call}")
+
+    return run
+
+
+def altered_link(folder, edits=(), steps=False):
+    """Copy ascon_link into `folder`, with (file, old, new) edits and a fuse at each statement."""
+    package = Path(shutil.copytree(MODULES / "ascon_link", folder / "ascon_link"))
+    for name, old, new in edits:
+        source = (package / name).read_text()
+        assert source.count(old) == 1, f"{name} no longer has exactly one {old!r}"
+        (package / name).write_text(source.replace(old, new))
+    if steps:
+        for file in package.glob("*.py"):
+            tree = ast.parse(file.read_text())
+            for function in [node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)]:
+                _add_steps(function)
+            file.write_text(ast.unparse(tree))
+    return folder
+
+
+def _add_steps(function):
+    # Not in `finally`: ours has no branch, and MicroPython raises Ctrl-C only at branches.
+    for node in list(ast.walk(function)):
+        for field in ("body", "orelse"):
+            if isinstance(block := getattr(node, field, None), list):
+                step = ast.parse("burn_fuse()").body[0]
+                block[:] = [each for statement in block for each in (step, statement)]
+
+
+def _numbered(source):
+    return "\n".join(f"{number:3} {line}" for number, line in enumerate(source.splitlines(), 1))
