@@ -9,8 +9,8 @@ ifeq ($(MAKELEVEL)$(filter -j%,$(MAKEFLAGS)),0)
 MAKEFLAGS += -j$(shell nproc)
 endif
 
-# The others use what these two define.
-FIRST_FRAGMENTS := scripts/tools/make/setup.mk scripts/tools/make/runtimes.mk
+# The others use what these define.
+FIRST_FRAGMENTS := $(addprefix scripts/tools/make/,setup.mk runtimes.mk xtensa.mk)
 include $(FIRST_FRAGMENTS)
 include $(filter-out $(FIRST_FRAGMENTS),$(sort $(wildcard scripts/tools/make/*.mk)))
 

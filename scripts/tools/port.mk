@@ -1,83 +1,93 @@
 # Runs in a MicroPython port's folder, around the port's own Makefile. It adds the dependencies
-# that MicroPython leaves out, so that no edit needs a clean build, and two targets:
+# that MicroPython leaves out, so that no edit needs a clean build, and it can relink:
 #
-#   runtime   builds $(BUILD).
-#   relink    builds $(RELINK) from the objects in $(BUILD), with the user modules compiled again.
-#             RELINK_CFLAGS     more flags for what is compiled again
-#             RELINK_OBJECTS    objects of MicroPython's to compile again too
-#             RELINK_STOCK      leaves the user modules out
-#             RELINK_SANITIZED  puts them under AddressSanitizer and UndefinedBehaviorSanitizer
+#   RELINK=FOLDER       take the objects of that build, but compile the user modules again
+#   RELINK_OBJECTS      objects of MicroPython's to compile again too
+#   RELINK_STOCK=1      leave the user modules out
+#   RELINK_SANITIZED=1  put them under AddressSanitizer and UndefinedBehaviorSanitizer
+#   MORE_CFLAGS, MORE_LDFLAGS   come after the port's own
 
 PROJECT := $(abspath $(dir $(lastword $(MAKEFILE_LIST)))/../..)
-MODULE_HEADERS := $(if $(USER_C_MODULES),$(wildcard $(addprefix $(USER_C_MODULES)/*/,*.h */*.h */*.inc)))
-QSTR_GLOBAL_DEPENDENCIES := $(BUILD)/settings $(MODULE_HEADERS)
+MODULE_DIRS := $(if $(USER_C_MODULES),$(dir $(wildcard $(USER_C_MODULES)/*/micropython.mk)))
+MODULE_FILES := $(wildcard $(foreach name,*.mk *.h */*.h */*.inc,$(addsuffix $(name),$(MODULE_DIRS))))
+QSTR_GLOBAL_DEPENDENCIES := $(BUILD)/settings $(filter %.h,$(MODULE_FILES))
+
+# The port must not learn of a relink's objects yet, or it would generate their headers again.
+ifdef RELINK
+override OBJ :=
+endif
 
 include Makefile
 
-IMAGE := $(or $(PROG),firmware.elf)
-MODULE_SOURCES := $(SRC_USERMOD_C) $(SRC_USERMOD_LIB_C) $(SRC_USERMOD_LIB_ASM)
-MODULE_OBJECTS := $(addsuffix .o,$(basename $(MODULE_SOURCES:$(USER_C_MODULES)/%=%)))
+IMAGE := $(BUILD)/$(or $(PROG),firmware.elf)
+MODULE_PATTERNS := $(addsuffix %,$(MODULE_DIRS:$(USER_C_MODULES)/%=%))
+CFLAGS += $(MORE_CFLAGS)
+LDFLAGS += $(MORE_LDFLAGS)
 
-# $(call record,TEXT,command) rewrites the target, after the command, only when the text is new.
-record = mkdir -p $(@D); text='$(subst ','\'',$(1))'; \
-	[ "$$text" = "$$(cat $@ 2>/dev/null)" ] || { $(2); printf '%s\n' "$$text" >$@; }
+ifndef RELINK
 
-SETTINGS := $(CURDIR) $(shell $(CC) -dumpfullversion) $(CFLAGS) $(LDFLAGS) $(SRC_USERMOD_C)
-$(BUILD)/settings: FORCE
-	@$(call record,$(SETTINGS),echo "Building $(BUILD:$(PROJECT)/%=%)" >&2; rm -rf $(HEADER_BUILD)/*/)
+OWN_OBJ := $(OBJ)
+$(IMAGE): private .EXTRA_PREREQS := $(BUILD)/objects
 
-$(OBJ): $(BUILD)/settings
-$(addprefix $(BUILD)/,$(MODULE_OBJECTS)): $(MODULE_HEADERS)
+else
 
-.PHONY: runtime relink
-runtime: $(BUILD)/$(IMAGE)
-	@:
-
-ifdef RELINK
-relink: $(RELINK)/$(IMAGE)
-	@:
+BASE_OBJECTS := $(file <$(RELINK)/objects)
+REPLACED := $(RELINK_OBJECTS)
+CFLAGS += -I$(RELINK)
 
 ifdef RELINK_STOCK
-REPLACED := py/objmodule.o $(RELINK_OBJECTS)
-DROPPED := $(MODULE_OBJECTS)
+REPLACED += py/objmodule.o
 
 # The table of built-in modules, made from all but the user modules' entries.
-$(RELINK)/py/objmodule.o: $(RELINK)/genhdr/moduledefs.h
-$(RELINK)/genhdr/moduledefs.h: $(HEADER_BUILD)/moduledefs.h
-	@mkdir -p $(@D)
-	@find $(HEADER_BUILD)/module -type f ! -name '$(subst /,__,$(USER_C_MODULES))*' \
-		-exec cat {} + | sort >$(@:.h=.collected)
-	@$(PYTHON) $(PY_SRC)/makemoduledefs.py $(@:.h=.collected) >$@
+MODULE_TABLE := $(BUILD)/stock/genhdr/moduledefs.h
+$(BUILD)/py/objmodule.o: CFLAGS := -I$(BUILD)/stock $(CFLAGS)
+$(BUILD)/py/objmodule.o: $(MODULE_TABLE)
+$(MODULE_TABLE): $(RELINK)/genhdr/moduledefs.h
+	mkdir -p $(@D)
+	find $(<D)/module -type f ! -name '$(subst /,__,$(USER_C_MODULES))*' -exec cat {} + | \
+		sort >$(@:.h=.collected)
+	$(PYTHON) $(PY_SRC)/makemoduledefs.py $(@:.h=.collected) >$@
 else
-REPLACED := $(MODULE_OBJECTS) $(RELINK_OBJECTS)
+REPLACED += $(filter $(MODULE_PATTERNS),$(BASE_OBJECTS))
 endif
 
 ifdef RELINK_SANITIZED
 # The two files of MicroPython's that write into the binding's stack frames are checked too.
 REPLACED += py/argcheck.o py/obj.o boards/unix/sanitizer/hooks.o
-RELINK_CFLAGS += -fsanitize=address,undefined -fno-sanitize-recover=all -g
-RELINK_LDFLAGS += -fsanitize=address,undefined -Wl,--wrap=nlr_jump
+CFLAGS += -fsanitize=address,undefined -fno-sanitize-recover=all
+LDFLAGS += -fsanitize=address,undefined -Wl,--wrap=nlr_jump
+STRIP :=
 vpath boards/%.c $(PROJECT)
 endif
 
-OWN_OBJ := $(addprefix $(RELINK)/,$(REPLACED))
-SHARED_OBJ := $(filter-out $(addprefix $(BUILD)/,$(REPLACED) $(DROPPED)),$(OBJ))
+OWN_OBJ := $(addprefix $(BUILD)/,$(REPLACED))
+override OBJ := $(OWN_OBJ) \
+	$(addprefix $(RELINK)/,$(filter-out $(MODULE_PATTERNS) $(REPLACED),$(BASE_OBJECTS)))
+$(IMAGE): $(OBJ)
+$(IMAGE): private .EXTRA_PREREQS := $(RELINK)/objects
+$(OWN_OBJ): | $(sort $(dir $(OWN_OBJ)))
+$(sort $(dir $(OWN_OBJ))):
+	mkdir -p $@
+-include $(OWN_OBJ:.o=.P)
 
-define compile_again
-@mkdir -p $(@D)
-@$(CC) -I$(RELINK) $(CFLAGS) $(RELINK_CFLAGS) -MMD -MP -c -o $@ $<
-endef
-$(RELINK)/%.o: %.c
-	$(compile_again)
-$(RELINK)/%.o: %.S
-	$(compile_again)
-
-$(RELINK)/settings: FORCE
-	@$(call record,$(RELINK_CFLAGS) $(RELINK_LDFLAGS) $(REPLACED),echo "Building $(RELINK:$(PROJECT)/%=%)" >&2)
-
-$(OWN_OBJ): $(RELINK)/settings $(BUILD)/settings | $(BUILD)/$(IMAGE)
-$(RELINK)/$(IMAGE): $(OWN_OBJ) $(SHARED_OBJ) $(LDSCRIPT)
-	@$(CC) -o $@ $(filter %.o,$^) $(LDFLAGS) $(RELINK_LDFLAGS) $(LIBS)
-
--include $(OWN_OBJ:.o=.d)
 endif
+
+# $(call record,TEXT,command) rewrites the target, after the command, only when the text is new.
+record = mkdir -p $(@D); text='$(subst ','\'',$(1))'; \
+	[ "$$text" = "$$(cat $@ 2>/dev/null)" ] || { $(or $(2),:); printf '%s\n' "$$text" >$@; }
+
+$(BUILD)/objects: FORCE
+	@$(call record,$(OBJ:$(BUILD)/%=%))
+
+# What was collected from a source that has since gone would stay in genhdr for ever.
+SETTINGS := $(CURDIR) $(shell $(CC) -dumpfullversion) $(CFLAGS) $(LDFLAGS) $(SRC_USERMOD_C)
+$(BUILD)/settings: FORCE
+	@$(call record,$(SETTINGS),echo "Building $(BUILD:$(PROJECT)/%=%)" >&2; rm -rf $(HEADER_BUILD)/*/)
+
+# MicroPython tracks neither flags nor what assembly includes.
+$(OWN_OBJ): $(BUILD)/settings
+$(filter $(addprefix $(BUILD)/,$(MODULE_PATTERNS)),$(OWN_OBJ)): $(MODULE_FILES)
+
+.PHONY: runtime
+runtime: $(IMAGE)
+	@:

@@ -13,10 +13,10 @@ QEMU_ARM_PACKAGES := python3:python3 $(ARM_PACKAGES) qemu-system-arm:qemu-system
 QEMU_RISCV_PACKAGES := python3:python3 $(RISCV_PACKAGES) qemu-system-misc:qemu-system-riscv32
 TEST_PACKAGES += $(UNIX_PACKAGES) $(UNIX_32_PACKAGES) $(QEMU_ARM_PACKAGES) $(QEMU_RISCV_PACKAGES)
 
-# $(call run_port,BASE,more arguments). The lock lets several makes share one checkout.
+# $(call run_port,BASE,NAME,more arguments). The lock lets several makes share one checkout.
 # MicroPython chatters on stdout, which V=1 lets through; errors come on stderr.
 run_port = flock build/$(1).lock $(MAKE) --silent -C $(MICROPY_DIR)/ports/$($(1)_PORT) \
-	-f $(CURDIR)/scripts/tools/port.mk BUILD=$(CURDIR)/build/$(1) $(2) $(if $(V),,>/dev/null)
+	-f $(CURDIR)/scripts/tools/port.mk BUILD=$(CURDIR)/build/$(2) $(3) runtime $(if $(V),,>/dev/null)
 
 # $(call base,NAME,packages,the port and its make arguments)
 define base
@@ -24,30 +24,39 @@ $(1)_PORT := $(3)
 RUNTIMES += $(1)
 runtime-$(1): plain-path $$(MICROPY_SOURCE) | build
 	@$$(call require,$(2))
-	+@$$(call run_port,$(1),runtime)
+	+@$$(call run_port,$(1),$(1))
 endef
 
 # $(call relink,NAME,BASE,what differs)
 define relink
 RUNTIMES += $(1)
 runtime-$(1): runtime-$(2)
-	+@$$(call run_port,$(2),RELINK=$(CURDIR)/build/$(1) $(3) relink)
+	+@$$(call run_port,$(2),$(1),RELINK=$(CURDIR)/build/$(2) $(3))
 endef
 
 $(eval $(call base,unix,$(UNIX_PACKAGES),$(UNIX_PORT) $(WITH_MODULE)))
-$(eval $(call relink,unix-minimal,unix,RELINK_CFLAGS=-DASCON_PROFILE=minimal))
+$(eval $(call relink,unix-minimal,unix,ASCON_PROFILE=minimal))
 $(eval $(call relink,unix-sanitized,unix,RELINK_SANITIZED=1))
 $(eval $(call relink,unix-stock,unix,RELINK_STOCK=1))
 $(eval $(call base,unix-32,$(UNIX_32_PACKAGES),$(UNIX_PORT) $(WITH_MODULE) MICROPY_FORCE_32BIT=1))
 
 $(eval $(call base,QEMU_M0,$(QEMU_ARM_PACKAGES),$(call qemu_port,QEMU_M0) $(WITH_MODULE)))
-$(eval $(call relink,QEMU_M0-speed,QEMU_M0,RELINK_CFLAGS=-DASCON_TUNE=speed))
+$(eval $(call relink,QEMU_M0-speed,QEMU_M0,ASCON_TUNE=speed))
 # Not a relink, which would keep the module's names in flash and flatter a .mpy's heap use.
 $(eval $(call base,QEMU_M0-stock,$(QEMU_ARM_PACKAGES),$(call qemu_port,QEMU_M0)))
 
 $(eval $(call base,QEMU_M4,$(QEMU_ARM_PACKAGES),$(call qemu_port,QEMU_M4) $(WITH_MODULE)))
-$(eval $(call relink,QEMU_M4-speed,QEMU_M4,RELINK_CFLAGS=-DASCON_TUNE=speed))
+$(eval $(call relink,QEMU_M4-speed,QEMU_M4,ASCON_TUNE=speed))
 $(eval $(call relink,QEMU_M4-stock,QEMU_M4,RELINK_STOCK=1))
+
+# These three only load the .mpy of their architecture. The M7 runs the M4's code, but for the
+# two files that know which .mpy a firmware takes. Debian has no RISC-V libraries under the name
+# that the port gives its architecture.
+$(eval $(call base,QEMU_M3-stock,$(QEMU_ARM_PACKAGES),$(call qemu_port,QEMU_M3)))
+$(eval $(call relink,QEMU_M7-stock,QEMU_M4,RELINK_STOCK=1 \
+	RELINK_OBJECTS='py/modsys.o py/persistentcode.o' MORE_CFLAGS='-mcpu=cortex-m7 -mfpu=fpv5-d16'))
+$(eval $(call base,VIRT_RV32-stock,$(QEMU_RISCV_PACKAGES),qemu BOARD=VIRT_RV32 FROZEN_MANIFEST= \
+	MICROPY_ROM_TEXT_COMPRESSION=0 MORE_LDFLAGS=-march=rv32imac))
 
 .PHONY: $(addprefix runtime-,$(RUNTIMES))
 FAST_TEST_BUILDS += runtime-unix

@@ -59,10 +59,11 @@ $(error MICROPY_DIR must be one path without spaces, since MicroPython's build c
 endif
 $(MICROPY_SOURCE):
 	$(error MICROPY_DIR=$(MICROPY_DIR) is not a MicroPython source tree: it has no py/mkenv.mk)
+else
+# Otherwise the unpacked source would take this repository's commit for its version.
+export MICROPY_GIT_TAG := v1.25.0
+export MICROPY_GIT_HASH := f498a16
 endif
-
-# Otherwise the unpacked MicroPython would take this repository's commit for its own version.
-export GIT_CEILING_DIRECTORIES := $(CURDIR)/build
 
 .PHONY: plain-path
 plain-path:

@@ -1,0 +1,75 @@
+"""Every runtime, and what the module on it is expected to say of itself."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+MODULES = ROOT / "modules"
+NATMOD = MODULES / "ascon_host" / "natmod"
+
+
+@dataclass(frozen=True)
+class Description:
+    name: str
+    backend: str | None = None  # None where there is no module
+    tuning: str | None = None
+    profile: str | None = None
+    natmod: str | None = None  # the folder of the committed .mpy that is installed on it
+
+    @property
+    def build(self):
+        """The make target runtime-BUILD makes it, in build/BUILD."""
+        return self.name.partition("-")[0] + "-stock" if self.natmod else self.name
+
+    @property
+    def is_board(self):
+        return self.name.startswith(("QEMU_", "VIRT_"))
+
+    @property
+    def is_micropython(self):
+        return self.name != "cpython"
+
+
+RUNTIMES = {
+    row[0]: Description(*row)
+    for row in [
+        ("cpython", "portable64", "speed", "full"),
+        ("unix", "portable64", "speed", "full"),
+        ("unix-minimal", "portable64", "speed", "minimal"),
+        ("unix-sanitized", "portable64", "speed", "full"),
+        ("unix-32", "portable32", "size", "full"),
+        ("unix-stock",),
+        ("unix-mpy", "portable64", "speed", "full", "x64"),
+        ("QEMU_M0", "armv6m", "size", "full"),
+        ("QEMU_M0-speed", "armv6m", "speed", "full"),
+        ("QEMU_M0-stock",),
+        ("QEMU_M0-mpy", "armv6m", "size", "full", "armv6m"),
+        ("QEMU_M0-mpy-minimal", "armv6m", "size", "minimal", "armv6m-minimal"),
+        ("QEMU_M4", "armv7m", "size", "full"),
+        ("QEMU_M4-speed", "armv7m", "speed", "full"),
+        ("QEMU_M4-stock",),
+        ("QEMU_M4-mpy", "armv7m", "size", "full", "armv7emsp"),
+        ("QEMU_M3-stock",),
+        ("QEMU_M3-mpy", "armv7m", "size", "full", "armv7m"),
+        ("QEMU_M7-stock",),
+        ("QEMU_M7-mpy", "armv7m", "size", "full", "armv7emdp"),
+        ("VIRT_RV32-stock",),
+        ("VIRT_RV32-mpy", "portable32", "size", "full", "rv32imc"),
+        ("xtensa", "xtensa", "size", "full"),
+        ("xtensa-stock",),
+        ("xtensa-mpy", "xtensa", "size", "full", "xtensawin"),
+    ]
+}
+
+EVERY_BUILD = tuple(name for name, runtime in RUNTIMES.items() if runtime.backend)
+
+# What the `runtime` fixture takes by default. The other .mpy files differ from these only in
+# their compiler flags, or leave a test too little heap; tests/natmod covers them.
+FULL_INTERFACE = tuple(
+    name
+    for name, runtime in RUNTIMES.items()
+    if runtime.profile == "full" and runtime.natmod in (None, "x64", "armv7emsp", "xtensawin")
+)
+
+# What `make test-fast` builds.
+FAST = ("cpython", "unix")
