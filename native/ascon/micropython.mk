@@ -5,8 +5,13 @@ ASCON_DIR := $(USERMOD_DIR)
 SRC_USERMOD_C += $(addprefix $(ASCON_DIR)/binding/,arguments.c builtin.c functions.c streams.c)
 SRC_USERMOD_LIB_C += $(wildcard $(ASCON_DIR)/core/*.c) $(ASCON_DIR)/backend/portable.c
 
-# Not SRC_USERMOD_LIB_ASM, which CircuitPython never links. All but one of these are empty.
-PY_O += $(patsubst $(USER_C_MODULES)/%.S,$(BUILD)/%.o,$(wildcard $(ASCON_DIR)/backend/*.S))
+# At most one of these assembles to anything. CircuitPython never links SRC_USERMOD_LIB_ASM.
+ASCON_ASSEMBLY := $(wildcard $(ASCON_DIR)/backend/*.S)
+ifeq ($(wildcard $(TOP)/py/circuitpy_defns.mk),)
+SRC_USERMOD_LIB_ASM += $(ASCON_ASSEMBLY)
+else
+PY_O += $(ASCON_ASSEMBLY:$(USER_C_MODULES)/%.S=$(BUILD)/%.o)
+endif
 
 CFLAGS_USERMOD += $(foreach switch,ASCON_TUNE ASCON_PROFILE ASCON_PORTABLE,\
 	$(if $($(switch)),-D$(switch)=$($(switch))))

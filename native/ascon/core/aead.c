@@ -231,7 +231,9 @@ ascon_status ascon_aead_start(ascon_aead *aead, const ascon_params *params,
     }
     aead->direction = (uint8_t)direction;
     start(aead, params);
-    return ascon_aead_authenticate(aead, &params->associated_data);
+    authenticate(aead, &params->associated_data);
+    ascon_scrub_stack();
+    return ASCON_OK;
 }
 
 ascon_status ascon_aead_authenticate(ascon_aead *aead, const ascon_bytes *associated_data) {

@@ -24,11 +24,13 @@
 #endif
 
 // Whether the CPU loads a word from any address.
+#ifndef ASCON_CPU_UNALIGNED
 #if defined(__ARM_FEATURE_UNALIGNED) || defined(__x86_64__) || defined(__i386__) || \
     !defined(__GNUC__)
 #define ASCON_CPU_UNALIGNED 1
 #else
 #define ASCON_CPU_UNALIGNED 0
+#endif
 #endif
 
 // Marks where a value derived from secrets becomes public. A constant-time checker defines it.

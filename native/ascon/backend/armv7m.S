@@ -1,0 +1,339 @@
+// The backend for Cortex-M3, M4, M7 and M33. A lane is bit-interleaved: its even bits in one
+// register and its odd bits in another. A 64-bit rotation is then two 32-bit ones, and those are
+// free in the second operand of an eor.
+//
+// A round is 52 instructions: 2 for the constant, 2 x 15 for the S-box, 5 x 4 for the linear layer.
+#include "backend.h"
+
+#ifdef ASCON_ARMV7M
+
+#include "thumb.inc"
+
+t     .req r0
+u     .req r1
+even0 .req r2
+odd0  .req r3
+even1 .req r4
+odd1  .req r5
+even2 .req r6
+odd2  .req r7
+even3 .req r8
+odd3  .req r9
+even4 .req r10
+odd4  .req r11
+in    .req r12
+out   .req lr
+
+// Between words and lanes
+// -----------------------
+
+// Number a bit by its register and by the five bits of its place there. Interleaving rotates
+// those six digits, and that is five exchanges of the register's digit with one of the others.
+
+// Exchanges the bits of `b` under `mask` with those `distance` higher in `a`; `a` goes to `new_a`.
+.macro exchange_bits new_a, a, b, scratch, distance, mask
+    eor     \scratch, \b, \a, lsr #\distance
+    and     \scratch, \scratch, #\mask
+    eor     \b, \b, \scratch
+    eor     \new_a, \a, \scratch, lsl #\distance
+.endm
+
+// The same at a distance of 16. It may clobber `a`.
+.macro exchange_halves new_a, a, b
+#ifdef __ARM_FEATURE_DSP
+    pkhbt   \new_a, \a, \b, lsl #16
+    pkhtb   \b, \b, \a, asr #16
+#else
+    uxth    \new_a, \a
+    orr     \new_a, \new_a, \b, lsl #16
+    lsr     \a, \a, #16
+    bfi     \b, \a, #0, #16
+#endif
+.endm
+
+// In place: (low, high) to (even, odd), and back.
+.macro interleave a, b, scratch
+    exchange_halves \scratch, \a, \b
+    exchange_bits \scratch, \scratch, \b, \a, 8, 0x00ff00ff
+    exchange_bits \scratch, \scratch, \b, \a, 4, 0x0f0f0f0f
+    exchange_bits \scratch, \scratch, \b, \a, 2, 0x33333333
+    exchange_bits \a,       \scratch, \b, \a, 1, 0x55555555
+.endm
+
+.macro deinterleave a, b, scratch
+    exchange_bits \scratch, \a,       \b, \scratch, 1, 0x55555555
+    exchange_bits \scratch, \scratch, \b, \a, 2, 0x33333333
+    exchange_bits \scratch, \scratch, \b, \a, 4, 0x0f0f0f0f
+    exchange_bits \scratch, \scratch, \b, \a, 8, 0x00ff00ff
+    exchange_halves \a, \scratch, \b
+.endm
+
+// The round
+// ---------
+
+// The S-box on 32 columns; docs/architecture.md derives it. y1 and y4 end in place, y0 in x2
+// and y3 in x0. That leaves x3 and c free.
+.macro substitute x0, x1, x2, x3, x4, y2, c
+    eor     \x2, \x2, \x1       // a = x1 ^ x2
+    eor     \c, \x0, \x4        // c = x0 ^ x4
+    eor     \x4, \x4, \x3       // b = x3 ^ x4
+    orr     \x0, \x0, \x4
+    eor     \x0, \x0, \x2       // y3 = (x0 | b) ^ a
+    orn     \y2, \x3, \x4
+    eor     \y2, \y2, \x2       // y2 = (x3 | ~b) ^ a
+    eor     \x3, \x3, \x1
+    orr     \x3, \x3, \x2
+    eor     \x2, \x2, \c
+    orr     \x2, \x2, \x1
+    eor     \x2, \x2, \x4       // y0 = ((a ^ c) | x1) ^ b
+    bic     \x1, \x1, \c
+    eor     \x4, \x4, \x1       // y4 = (x1 & ~c) ^ b
+    eor     \x1, \x3, \c        // y1 = ((x1 ^ x3) | a) ^ c
+.endm
+
+// to = a ^ (b >>> count), on lanes. An odd count makes even bits odd, and odd bits even.
+.macro xor_rotated to_even, to_odd, a_even, a_odd, b_even, b_odd, count
+  .if (\count) % 2 == 0
+    eor     \to_even, \a_even, \b_even, ror #(\count) / 2
+    eor     \to_odd, \a_odd, \b_odd, ror #(\count) / 2
+  .else
+    .if (\count) == 1
+    eor     \to_even, \a_even, \b_odd
+    .else
+    eor     \to_even, \a_even, \b_odd, ror #(\count) / 2
+    .endif
+    eor     \to_odd, \a_odd, \b_even, ror #(\count) / 2 + 1
+  .endif
+.endm
+
+// The linear layer on one lane, as y ^ ((y ^ (y >>> (far - near))) >>> near). The result may
+// replace y or the scratch pair.
+.macro diffuse to_even, to_odd, y_even, y_odd, scratch0, scratch1, near, far
+  .if \near % 2 == 0
+    xor_rotated \scratch0, \scratch1, \y_even, \y_odd, \y_even, \y_odd, (\far-\near)
+    xor_rotated \to_even, \to_odd, \y_even, \y_odd, \scratch0, \scratch1, \near
+  .else
+    xor_rotated \scratch1, \scratch0, \y_even, \y_odd, \y_even, \y_odd, (\far-\near)
+    xor_rotated \to_even, \to_odd, \y_even, \y_odd, \scratch1, \scratch0, \near
+  .endif
+.endm
+
+// A round after its constant. The linear layer carries each lane back to its own registers.
+.macro round
+    substitute even0, even1, even2, even3, even4, u, t
+    substitute odd0, odd1, odd2, odd3, odd4, t, even3
+    diffuse even3, odd3, even0, odd0, even3, odd3, 10, 17
+    diffuse even0, odd0, even2, odd2, even0, odd0, 19, 28
+    diffuse even2, odd2, u, t, even2, odd2, 1, 6
+    diffuse even1, odd1, even1, odd1, t, u, 39, 61
+    diffuse even4, odd4, even4, odd4, t, u, 7, 41
+.endm
+
+#define EVEN_BITS(byte) (((byte) & 1) | ((byte) >> 1 & 2) | ((byte) >> 2 & 4) | ((byte) >> 3 & 8))
+#define EVEN_CONSTANT(rounds_left) EVEN_BITS(ROUND_CONSTANT(rounds_left))
+#define ODD_CONSTANT(rounds_left) EVEN_BITS(ROUND_CONSTANT(rounds_left) >> 1)
+
+// Blocks
+// ------
+
+// While a block is mixed in, the condition flags hold the top four bits of `how`:
+// N = ASCON_REPLACE, Z = ASCON_EMIT, C = ASCON_BIG_ENDIAN, V = ASCON_WIDE.
+
+// The stack frame starts with the arguments and ends with the saved r12.
+#define STATE  0
+#define OUT    4
+#define IN     8
+#define IN_END 12
+#define FLAGS  48               /* `how` in the top byte */
+
+// Runs `action` and continues at `resume` for v1.2, whose code lies out of the common path.
+.macro if_big_endian resume, action:vararg
+#if ASCON_FULL
+    bcs     .Lbig_endian\@
+    .subsection 1
+.Lbig_endian\@:
+    \action
+    b       \resume
+    .subsection 0
+#endif
+.endm
+
+.macro swap_bytes low, high, scratch
+    rev     \scratch, \low
+    rev     \low, \high
+    mov     \high, \scratch
+.endm
+
+.macro absorb_lane even, odd
+    ldr     t, [in], #4
+    ldr     u, [in], #4
+    if_big_endian .Lordered\@, swap_bytes t, u, out
+.Lordered\@:
+    interleave t, u, out
+    eor     \even, \even, t
+    eor     \odd, \odd, u
+.endm
+
+// Takes the input in t and u, and keeps the ciphertext in the lane's two words.
+.macro crypt_words first, second
+    eor     \first, \first, t
+    eor     \second, \second, u
+    str     \first, [out], #4
+    str     \second, [out], #4
+    itt     mi
+    movmi   \first, t
+    movmi   \second, u
+.endm
+
+.macro crypt_big_endian low, high
+    rev     \low, \low
+    rev     \high, \high
+    crypt_words \high, \low
+    rev     \low, \low
+    rev     \high, \high
+.endm
+
+.macro crypt_lane even, odd
+    deinterleave \even, \odd, t
+    ldr     t, [in], #4
+    ldr     u, [in], #4
+    if_big_endian .Lcrypted\@, crypt_big_endian \even, \odd
+    crypt_words \even, \odd
+.Lcrypted\@:
+    interleave \even, \odd, t
+.endm
+
+    .section .text.ascon_armv7m, "ax", %progbits
+    .balign 4
+
+// uint64_t ascon_lane_from_word(uint64_t word)
+function ascon_lane_from_word
+    interleave r0, r1, r2
+    bx      lr
+end_function ascon_lane_from_word
+
+// uint64_t ascon_word_from_lane(uint64_t lane)
+function ascon_word_from_lane
+    deinterleave r0, r1, r2
+    bx      lr
+end_function ascon_word_from_lane
+
+// void ascon_permute(state, rounds) is the second half of a last block.
+function ascon_permute
+    lsl     r12, r1, #24
+    mov     r3, r2
+    push    {r0-r12, lr}
+    mov     in, r2
+    ldm     r0, {even0-odd4}
+    lsl     t, r1, #24
+    b       .Lpermute
+end_function ascon_permute
+
+// void ascon_blocks(state, out, in, size, how)
+function ascon_blocks
+    ldr     r12, [sp]
+    lsl     r12, r12, #24
+    add     r3, r2
+    push    {r0-r12, lr}
+    msr     APSR_nzcvq, r12
+    mov     out, r1
+    mov     in, r2
+    ldm     r0, {even0-odd4}
+    beq     .Lcrypt
+
+.Labsorb:
+    absorb_lane even0, odd0
+    bvc     .Lmixed
+    absorb_lane even1, odd1
+    b       .Lmixed
+
+.Lcrypt:
+    crypt_lane even0, odd0
+    bvc     .Lmixed
+    crypt_lane even1, odd1
+
+#if ASCON_FAST
+
+.macro rounds lefts:vararg
+  .irp left, \lefts
+    eor     even2, even2, #EVEN_CONSTANT(\left)
+    eor     odd2, odd2, #ODD_CONSTANT(\left)
+    round
+  .endr
+.endm
+
+.Lmixed:
+    ldr     t, [sp, #FLAGS]
+.Lpermute:
+    lsls    t, #5               // C and N = the 8 and the 4 in the number of rounds
+    bpl     .Lrounds8
+    bcc     .Lrounds6
+    rounds  12, 11, 10, 9
+.Lrounds8:
+    rounds  8, 7
+.Lrounds6:
+    rounds  6, 5, 4, 3, 2, 1
+
+#else
+
+// Two rounds a pass, since the second's constant is the first's XOR 0x11: 5 in the even bits.
+// Two registers queue the first's halves, four bits for each pass, and run empty at the end.
+even_queue .req r12
+odd_queue  .req lr
+
+#define QUEUE(HALF) \
+    (HALF(12) << 20 | HALF(10) << 16 | HALF(8) << 12 | HALF(6) << 8 | HALF(4) << 4 | HALF(2))
+
+.macro add_queued_constant
+    eor     even2, even2, even_queue, lsr #28
+    eor     odd2, odd2, odd_queue, lsr #28
+.endm
+
+.Lmixed:
+    ldr     t, [sp, #FLAGS]
+    str     in, [sp, #IN]
+    str     out, [sp, #OUT]
+.Lpermute:
+    ldr     even_queue, =QUEUE(EVEN_CONSTANT)
+    ldr     odd_queue, =QUEUE(ODD_CONSTANT)
+    ubfx    t, t, #23, #5       // twice the rounds: the bits of each queue to keep
+    rsb     t, t, #32
+    lsl     even_queue, even_queue, t
+    lsl     odd_queue, odd_queue, t
+.Ltwo_rounds:
+    add_queued_constant
+    round
+    add_queued_constant
+    eor     even2, even2, #5
+    round
+    lsl     even_queue, even_queue, #4
+    lsls    odd_queue, odd_queue, #4
+    bne     .Ltwo_rounds
+    ldr     in, [sp, #IN]
+    ldr     out, [sp, #OUT]
+
+#endif
+
+    ldr     u, [sp, #IN_END]
+    ldr     t, [sp, #FLAGS]
+    cmp     in, u
+    beq     .Ldone
+    msr     APSR_nzcvq, t
+    beq     .Lcrypt
+    b       .Labsorb
+
+.Ldone:
+    ldr     r0, [sp, #STATE]
+    stm     r0, {even0-odd4}
+    add     sp, #16
+    pop     {r4-r12, pc}
+    .ltorg
+
+    .subsection 1
+end_function ascon_blocks
+
+#endif // ASCON_ARMV7M
+
+#if defined(__linux__) && defined(__ELF__)
+    .section .note.GNU-stack, "", %progbits
+#endif

@@ -1,0 +1,1 @@
+"""`make cycles`: what the shipped C and assembly cost on each core, without a board."""
