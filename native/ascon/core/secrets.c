@@ -35,6 +35,9 @@ void ascon_wipe(void *object, size_t size) {
     }
 }
 
+// Xtensa needs assembly to reach its register windows.
+#ifndef ASCON_XTENSA
+
 ASCON_NOINLINE void ascon_scrub_stack(void) {
     enum { COUNT = SCRUBBED_BYTES / sizeof(size_t), STRIDE = ASCON_FAST ? COUNT : 8 };
     volatile size_t area[COUNT];
@@ -45,3 +48,5 @@ ASCON_NOINLINE void ascon_scrub_stack(void) {
         }
     }
 }
+
+#endif
