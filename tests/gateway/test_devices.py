@@ -3,6 +3,7 @@
 import dataclasses
 import io
 import json
+import unicodedata
 
 import pytest
 
@@ -145,12 +146,12 @@ def test_an_export_overwrites_nothing_unasked_and_never_prints_keys(db, node, fi
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-def test_a_file_saved_again_on_windows_is_read_from_standard_input(
+def test_a_file_saved_again_on_another_system_is_read_from_standard_input(
     db, laptop, command, monkeypatch, encoding
 ):
-    key = key_of(laptop, node := Node(laptop, "Gewächshaus"))
+    key = key_of(laptop, node := Node(laptop, "Gewächshaus पानी"))
     text = json.dumps(json.loads(key_file.encode([key])), indent=4, ensure_ascii=False)
-    content = text.replace("\n", "\r\n").encode(encoding)
+    content = unicodedata.normalize("NFD", text).replace("\n", "\r\n").encode(encoding)
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(content)))
     command("devices", "import", "-")
     assert key_of(db, node) == key
@@ -160,6 +161,7 @@ def test_a_file_saved_again_on_windows_is_read_from_standard_input(
     ("damage", "cause"),
     [
         (lambda text, _: text[:-9], "cut short"),
+        (lambda text, _: "", "empty"),
         (lambda text, _: "[]", "not a key file"),
         (lambda text, _: text.replace('"version": 1', '"version": 2'), "upgrade"),
         (lambda text, key: text.replace(key, key[:-1]), 'entry 1 needs 32 hex digits as "key"'),

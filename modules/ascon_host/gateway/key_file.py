@@ -5,6 +5,7 @@ No message here quotes the file, since any part of it may be a key.
 
 import json
 import re
+import unicodedata
 import zlib
 from collections.abc import Sequence
 
@@ -43,6 +44,8 @@ def decode(content: bytes) -> list[Key]:
     """Takes UTF-8 or UTF-16, with any spacing, line ends and order of fields."""
     if content.startswith(b"SQLite format 3"):
         raise BadKeyFile("it is a database: write a key file with `ascon devices export`")
+    if not content.strip():
+        raise BadKeyFile("it is empty")
     try:
         document = json.loads(content)
     except json.JSONDecodeError as error:
@@ -53,7 +56,9 @@ def decode(content: bytes) -> list[Key]:
         raise BadKeyFile("it is not JSON text") from None
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise BadKeyFile("it is not a key file from `ascon devices export`")
-    if document.get("version") != VERSION:
+    if not isinstance(document.get("version"), int):
+        raise BadKeyFile('it needs an integer as "version"')
+    if document["version"] != VERSION:
         raise BadKeyFile(f"its version is not {VERSION}, the one this ascon reads: upgrade ascon")
     if not isinstance(document.get("keys"), list):
         raise BadKeyFile('it has no list of "keys"')
@@ -70,7 +75,8 @@ def _key(entry: object) -> Key:
     if not isinstance(entry, dict):
         raise BadKeyFile("is not an object")
     device, state = entry.get("device"), entry.get("state")
-    if not isinstance(device, str) or not is_device_name(device):
+    device = unicodedata.normalize("NFC", device) if isinstance(device, str) else ""
+    if not is_device_name(device):
         raise BadKeyFile('has no valid "device"')
     if state not in STATES:
         raise BadKeyFile('has no valid "state"')

@@ -1,6 +1,7 @@
 """A device's key, as the gateway knows it."""
 
 import re
+import unicodedata
 from dataclasses import dataclass, field
 
 from ascon_host.errors import CommandError
@@ -28,7 +29,10 @@ class Key:
 
 
 def is_device_name(name: str) -> bool:
-    return re.fullmatch(r"\w([\w .-]{0,62}\w)?", name) is not None
+    # Many scripts write their vowels as combining marks, which \w leaves out.
+    rest = "".join("_" if unicodedata.category(char)[0] == "M" else char for char in name[1:])
+    shaped = re.fullmatch(r"\w([\w .-]{0,62}\w)?", name[:1] + rest)
+    return shaped is not None and unicodedata.is_normalized("NFC", name)
 
 
 def check_device_name(name: str) -> None:
