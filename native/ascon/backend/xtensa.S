@@ -224,7 +224,7 @@
 // The functions
 // -------------
 
-.macro function name, frame_size
+.macro function name, frame_size:vararg
     .align  4
     .global \name
     .type   \name, @function
@@ -351,6 +351,50 @@ function ascon_blocks, FRAME_SIZE
     each_half s32i, t0
     retw
     .size   ascon_blocks, . - ascon_blocks
+
+// Wiping
+// ------
+
+// C cannot do this here. The top of each frame is kept for spilled registers, out of an array's
+// reach, and a returned function's window keeps its secrets until a later call spills them.
+
+// This, and the three windows below, cover any call into the core in an optimised build.
+#define SCRUBBED_BYTES 384
+
+.macro clear_registers_up_to last
+  .irp number, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
+    .if \number <= \last
+    movi    a\number, 0
+    .endif
+  .endr
+.endm
+
+// The 16 bytes just below the caller's frame are live: they belong to its own caller.
+function ascon_scrub_stack, SCRUBBED_BYTES + 16
+    clear_registers_up_to 11
+    call12  .Lsecond_window
+    movi    a3, SCRUBBED_BYTES
+    add     a3, a3, sp
+1:  addi    a3, a3, -64
+  .irp word, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
+    s32i    a2, a3, 4 * \word
+  .endr
+    bne     a3, sp, 1b
+    retw
+
+    .align  4
+.Lsecond_window:
+    entry   sp, 48
+    clear_registers_up_to 11
+    call12  .Lthird_window
+    retw
+
+    .align  4
+.Lthird_window:
+    entry   sp, 32
+    clear_registers_up_to 15
+    retw
+    .size   ascon_scrub_stack, . - ascon_scrub_stack
 
 #endif
 
