@@ -6,13 +6,12 @@ A SAMD21 has no room for all of this package, so each part is dropped when its t
 import gc
 import sys
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
+if False:
     from .records import Any, Emit, Sequence
 
 PRESETS = "full", "latency", "rate", "ciphers"
 SIZES = 16, 32, 64, 256, 1024
-SUITES = "variants", "baselines", "firmware"
+SUITES = "ciphers", "sponges", "baselines", "aes", "sha256", "aes_hmac"
 
 
 def run(
@@ -21,24 +20,29 @@ def run(
     algorithms: "Sequence[str] | None" = None,
     suites: "Sequence[str]" = SUITES,
     emit: "Emit | None" = None,
+    facts: "dict[str, Any] | None" = None,
 ) -> None:
-    """Print the table of "full", "latency", "rate" or "ciphers", or pass its records to `emit`.
+    """Print a preset's table. `sizes` and `algorithms` narrow the full one.
 
-    `sizes`, `algorithms` and `suites` narrow the full table; a study's table is fixed.
+    The rest is for `ascon bench`. It takes the records through `emit`, and after a soft reset
+    continues with other `suites` and the `facts` it has, so that ascon.mpy need not fill the heap.
     """
     if preset not in PRESETS:
         raise ValueError("preset must be full, latency, rate or ciphers")
-    load("answers").check_variants()
-    clock, cpu_hz = load("clock").find()
+    if not facts:
+        load("answers").check_variants()
+    clock = load("clock").find()
     meter = load("meter").Meter(*clock[1:])
-    facts = load("facts").describe(clock[0], meter.resolution, cpu_hz)
-    emit = emit or load("text").Printer().show
-    emit(("facts", facts))
-    bench = load("bench").Bench(meter, facts, emit)
-    del facts
+    facts = facts or load("facts").describe(clock[0], meter.resolution)
+    if emit:
+        emit(("facts", facts))
+    else:
+        load("facts").show(facts)
+        emit = load("text_results" if preset == "full" else "text_tables").printer(facts)
+    bench = load("bench").Bench(meter, facts, emit, suites)
+    facts = None
     if preset == "full":
-        for suite in suites:
-            bench.measure_suite(suite, sizes, algorithms)
+        bench.measure_all(sizes, algorithms)
     else:
         load("study_" + preset).run(bench)
     emit(("end",))

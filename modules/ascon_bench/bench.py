@@ -1,78 +1,62 @@
-"""Taking a suite's subjects through the meter, and reporting what could not be measured."""
+"""Taking the suites' subjects through the meter, and reporting what could not be measured."""
 
-from . import SUITES, load
+from . import load
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
+if False:
     from .meter import Meter
     from .records import Any, Emit, Iterator, Record, Sequence, Subject
-
-NO_ROOM = "does not fit in the heap"
 
 
 class Bench:
     """Reports times in the run's unit: microseconds, or instructions on an emulated board."""
 
-    def __init__(self, meter: "Meter", facts: "dict[str, Any]", emit: "Emit") -> None:
+    def __init__(
+        self, meter: "Meter", facts: "dict[str, Any]", emit: "Emit", suites: "Sequence[str]"
+    ) -> None:
         self.meter = meter
         self.emit = emit
+        self.suites = suites
+        self.build = facts["backend"], facts["tuning"], facts["profile"]
         self.unit: str = facts["unit"]
         self.mhz: float = (facts["cpu_hz"] or 0) / 1000000
         self.scale = 1 if self.unit == "us" else self.mhz  # units in a microsecond
 
-    def skip(self, what: str, reason: str) -> None:
-        self.emit(("skipped", what, reason))
-
-    def cycles(self, time: float) -> "float | None":
-        return time * self.mhz / self.scale if self.mhz else None
-
-    def subjects(self, suite: str, algorithms: "Sequence[str] | None") -> "Iterator[Subject]":
+    def subjects(self, algorithms: "Sequence[str] | None") -> "Iterator[Subject]":
         def skip(what: str, reason: str) -> None:
             if not algorithms or what in algorithms:
-                self.skip(what, reason)
+                self.emit(("skipped", what, reason))
 
-        try:
-            for subject in load(suite).subjects(skip):
-                if not algorithms or subject[0] in algorithms:
-                    yield subject
-        except MemoryError:
-            self.skip("the suite " + suite, NO_ROOM)
+        for suite in self.suites:
+            try:
+                for subject in load("suite_" + suite).subjects(skip):
+                    if not algorithms or subject[0] in algorithms:
+                        yield subject
+            except MemoryError:
+                self.no_room("the suite " + suite)
 
-    def study(self, algorithms: "Sequence[str]") -> "Iterator[Subject]":
-        for suite in SUITES:
-            yield from self.subjects(suite, algorithms)
-
-    def median(self, subject: "Subject", operation: str, size: int) -> "float | None":
-        result = self.measure(subject, operation, size)
-        if result:
-            self.emit(("detail",) + result[1:])
-        return result[5] if result else None
-
-    def measure_suite(
-        self, suite: str, sizes: "Sequence[int]", algorithms: "Sequence[str] | None"
-    ) -> None:
-        for subject in self.subjects(suite, algorithms):
+    def measure_all(self, sizes: "Sequence[int]", algorithms: "Sequence[str] | None") -> None:
+        for subject in self.subjects(algorithms):
             for operation in subject[2]:
                 for size in (0,) if operation.endswith("_key") else sizes:
-                    result = self.measure(subject, operation, size, size <= min(sizes))
-                    if result:
-                        self.emit(result)
+                    self.measure(subject, operation, size, size <= min(sizes))
 
-    def measure(
-        self, subject: "Subject", operation: str, size: int, seek_leaks: bool = False
-    ) -> "Record | None":
-        """A result record, or None after saying why there is none."""
-        meter, scale = self.meter, self.scale
+    def measure(self, subject: "Subject", operation: str, size: int, seek_leaks: bool) -> "Any":
+        """Emit a result and return its median, or say why there is none."""
         try:
-            call = subject[3](subject[0], operation, size)
-            cold = meter.cold(call)
-            heap = meter.allocated(call)
-            median, minimum, spread = meter.latency(call, heap != 0)
-            # 1,000 calls of everything would take a small board several minutes.
-            left = meter.left(call) if median < (5000 if seek_leaks else 100) else None
+            figures = self._figures(subject[3](subject[0], operation, size), seek_leaks)
         except MemoryError:
-            call = ()
-            self.skip("%s %s of %d bytes" % (subject[0], operation, size), NO_ROOM)
-            return None
-        times = median * scale, minimum * scale, spread * scale, cold and cold * scale
-        return ("result", subject[0], subject[1], operation, size) + times + (heap, left)
+            return self.no_room("%s %s of %d bytes" % (subject[0], operation, size))
+        self.emit(("result", subject[0], subject[1], operation, size) + figures)
+        return figures[0]
+
+    def _figures(self, call: "Any", seek_leaks: bool) -> "Record":
+        meter, scale = self.meter, self.scale
+        cold = meter.cold(call)
+        heap = meter.allocated(call)
+        median, minimum, spread = meter.latency(call, heap != 0)
+        # 1,000 calls of everything would take a small board several minutes.
+        left = meter.left(call) if median < (10000 if seek_leaks else 100) else None
+        return median * scale, minimum * scale, spread * scale, cold and cold * scale, heap, left
+
+    def no_room(self, what: str) -> "Any":
+        self.emit(("skipped", what, "does not fit in the heap"))

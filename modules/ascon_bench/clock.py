@@ -2,32 +2,30 @@
 
 import time
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
+if False:
     from .records import Any, Clock
 
 _time: "Any" = time  # its functions differ from one runtime to the next
 
 
-def find() -> "tuple[Clock, int | None]":
-    """The clock, and the CPU's frequency in Hz if that is known."""
-    hz = _cpu_hz()
+def find() -> "Clock":
+    hz = cpu_hz()
     if hasattr(time, "ticks_us"):
         if hz and hasattr(time, "ticks_cpu") and _counts_cycles(hz):
-            return ("ticks_cpu", _time.ticks_cpu, _time.ticks_diff, hz / 1000000), hz
-        return ("ticks_us", _time.ticks_us, _time.ticks_diff, 1), hz
+            return "ticks_cpu", _time.ticks_cpu, _time.ticks_diff, hz / 1000000
+        return "ticks_us", _time.ticks_us, _time.ticks_diff, 1
     for name in ("perf_counter_ns", "monotonic_ns"):
         try:
             getattr(time, name)()
-            return (name, getattr(time, name), lambda end, start: end - start, 1000), hz
+            return name, getattr(time, name), lambda end, start: end - start, 1000
         except (AttributeError, RuntimeError):  # CircuitPython without long integers
             pass
     from supervisor import ticks_ms
 
-    return ("ticks_ms", ticks_ms, lambda end, start: (end - start) & 0x1FFFFFFF, 0.001), hz
+    return "ticks_ms", ticks_ms, lambda end, start: (end - start) & 0x1FFFFFFF, 0.001
 
 
-def _cpu_hz() -> "int | None":
+def cpu_hz() -> "int | None":
     try:
         from machine import freq
 

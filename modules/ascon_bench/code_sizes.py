@@ -1,2 +1,2 @@
-def look_up(name: str) -> "int | None":
+def look_up(name: str, build: "tuple[str, str | None, str]") -> "int | None":
     return None

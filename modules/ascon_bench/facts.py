@@ -3,14 +3,16 @@
 import gc
 import sys
 
-import ascon
+from . import load
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
+if False:
     from .records import Any
 
 
-def describe(clock: str, resolution_us: float, cpu_hz: "int | None") -> "dict[str, Any]":
+def describe(clock: str, resolution_us: float) -> "dict[str, Any]":
+    import ascon
+
+    cpu_hz = load("clock").cpu_hz()
     board = getattr(sys.implementation, "_machine", sys.platform)
     emulated = "QEMU" in board
     gc.collect()
@@ -31,3 +33,12 @@ def describe(clock: str, resolution_us: float, cpu_hz: "int | None") -> "dict[st
         "profile": "full" if hasattr(ascon, "Encryptor") else "minimal",
         "built_in": not hasattr(ascon, "__file__"),
     }
+
+
+def show(facts: "dict[str, Any]") -> None:
+    for name in sorted(facts):
+        print("%-14s%s" % (name, facts[name]))
+    if facts["unit"] == "us":
+        print("Times are microseconds a call.")
+    else:
+        print("EMULATED BOARD: times are instructions a call, not cycles or seconds.")

@@ -2,8 +2,7 @@
 
 import gc
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
+if False:
     from .records import Any, Call, Callable
 
 _gc: "Any" = gc  # CPython's cannot count the heap
@@ -109,7 +108,11 @@ class Meter:
 
     def left(self, call: "Call") -> "int | None":
         """Bytes that 1,000 calls leave allocated after a collection."""
-        return int(_repeat(call, 1000, _live_heap, _growth)) if hasattr(gc, "mem_alloc") else None
+        if not hasattr(gc, "mem_alloc"):
+            return None
+        before = _live_heap()
+        _repeat(call, 1000, int, max)  # whose frame holds the last result until it returns
+        return _growth(_live_heap(), before)
 
 
 def _live_heap() -> "Any":

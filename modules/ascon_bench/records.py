@@ -1,11 +1,12 @@
-"""What the parts of this package hand to each other. Only a type checker imports this.
+"""What the parts of this package hand to each other.
+
+Only a type checker imports this, under `if False:`, which costs a board no byte.
 
 `run` passes these tuples to `emit`. docs/benchmarks.md explains the figures.
 
     ("facts", {name: value})       first
     ("result", algorithm, implementation, operation, size,
         median, minimum, spread, cold, heap, heap_left)
-    ("detail", ...)                a result that a study's table sums up
     ("skipped", what, reason)
     ("table", title, is_published, column, ...)
     ("row", cell, ...)             of the last table

@@ -2,8 +2,7 @@
 
 from . import load
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
+if False:
     from .bench import Bench
     from .records import Record, Subject
 
@@ -18,7 +17,7 @@ def run(bench: "Bench") -> None:
     title = "%s for 16 bytes, rates for 1024" % bench.unit
     times = "encrypt", "decrypt", "key set-up"
     emit(("table", title, False, "cipher") + times + rates + ("code", "RAM"))
-    for subject in bench.study(_CIPHERS):
+    for subject in bench.subjects(_CIPHERS):
         emit(("row", "%s, %s" % subject[:2]) + _times(bench, subject) + _sizes(bench, subject))
     for note in (
         "A block is 16 bytes. Only Ascon makes a tag, and its set-up is part of every call.",
@@ -30,18 +29,20 @@ def run(bench: "Bench") -> None:
 
 
 def _times(bench: "Bench", subject: "Subject") -> "Record":
-    bulk = bench.median(subject, "encrypt_into", 1024)
+    bulk = bench.measure(subject, "encrypt_into", 1024, False)
     return (
-        bench.median(subject, "encrypt_into", 16),
-        bench.median(subject, "decrypt_into", 16),
-        bench.median(subject, "encrypt_key", 0) if "encrypt_key" in subject[2] else None,
+        bench.measure(subject, "encrypt_into", 16, False),
+        bench.measure(subject, "decrypt_into", 16, False),
+        bench.measure(subject, "encrypt_key", 0, False) if "encrypt_key" in subject[2] else None,
         bulk and 1024000 / bulk,
-        bulk and bench.cycles(bulk / 64),
+        bulk and bulk / 64 * bench.mhz / bench.scale or None,
     )
 
 
 def _sizes(bench: "Bench", subject: "Subject") -> "Record":
     name, source, _, prepare = subject
     context = prepare(name, "context", 0)
-    code = load("code_sizes").look_up(name) if source in ("ascon", "baseline C") else None
+    code = (
+        load("code_sizes").look_up(name, bench.build) if source in ("ascon", "baseline C") else None
+    )
     return code, context[0] and bench.meter.allocated(context)

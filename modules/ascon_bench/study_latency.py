@@ -2,8 +2,7 @@
 
 import gc
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
+if False:
     from .bench import Bench
 
 _SIZES = 16, 32, 64
@@ -13,8 +12,8 @@ def run(bench: "Bench") -> None:
     emit = bench.emit
     columns = ("cipher",) + tuple("%d bytes" % size for size in _SIZES)
     emit(("table", "%s to encrypt" % bench.unit, False) + columns + ("free heap",))
-    for subject in bench.study(("Ascon-AEAD128", "Ascon-128", "AES-128-CBC")):
-        times = tuple(bench.median(subject, "encrypt_into", size) for size in _SIZES)
+    for subject in bench.subjects(("Ascon-AEAD128", "Ascon-128", "AES-128-CBC")):
+        times = tuple(bench.measure(subject, "encrypt_into", size, False) for size in _SIZES)
         gc.collect()
         free = gc.mem_free() if hasattr(gc, "mem_free") else None
         emit(("row", "%s, %s" % subject[:2]) + times + (free,))

@@ -1,7 +1,6 @@
 """The table of Sarasa Laborda et al. 2025: how many short messages pass in 1, 5 and 10 s."""
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
+if False:
     from .bench import Bench
     from .records import Any, Call
 
@@ -16,12 +15,12 @@ def run(bench: "Bench") -> None:
     columns = tuple("%d %s" % (length, window) for length in _WINDOWS)
     title = "operations on 16 bytes"
     emit(("table", title, False, "cipher", "direction") + columns + (cost + "/op",))
-    for name, source, _, prepare in bench.study(_CIPHERS):
+    for name, source, _, prepare in bench.subjects(_CIPHERS):
         header = (bytes(_SIZE),) if source == "ascon" else ()
         for direction in ("encrypt", "decrypt"):
             any_prepare: Any = prepare  # only Ascon's takes associated data
             counts = _count(bench, any_prepare(name, direction + "_into", _SIZE, *header))
-            cycles = bench.cycles(1000000 * _WINDOWS[-1] / counts[-1])
+            cycles = 1000000 * _WINDOWS[-1] * bench.mhz / bench.scale / counts[-1] or None
             emit(("row", "%s, %s" % (name, source), direction) + counts + (cycles,))
     emit(("note", "Ascon also authenticates 16 bytes of associated data. AES has its key ready."))
     title = "C on a Nano ESP32 at 240 MHz (Sarasa Laborda et al., Applied Sciences 15(7) 4071)"

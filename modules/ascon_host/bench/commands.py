@@ -112,9 +112,14 @@ def run_bench(args: argparse.Namespace) -> int:
 def _algorithms(names: list[str] | None) -> list[str] | None:
     import ascon
 
-    from ascon_bench import baselines, firmware
+    from ascon_bench import suite_aes_hmac, suite_baselines
 
-    known = (*ascon.variants, *(row[0] for row in baselines.CIPHERS), "SHA-256", firmware.AES_HMAC)
+    known = (
+        *ascon.variants,
+        *(row[0] for row in suite_baselines.CIPHERS),
+        "SHA-256",
+        suite_aes_hmac.NAME,
+    )
     by_lower_case = {name.lower(): name for name in known}
     for name in names or ():
         if name.lower() not in by_lower_case:

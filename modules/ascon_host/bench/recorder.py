@@ -1,7 +1,7 @@
 """Asking ascon_bench for a run, and building a Run from the lines that it prints."""
 
 import ast
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timezone
 from typing import Any
@@ -13,6 +13,7 @@ from ascon_host.bench.run_file import Result, Run
 from ascon_host.errors import CommandError
 
 _PREFIX = "ascon-bench:"
+_ASCON_SUITES = ("ciphers", "sponges")
 _RATE_ROW_SECONDS = 30  # 10 s of calls, and the loop's own time
 
 
@@ -22,11 +23,6 @@ class Request:
     sizes: Sequence[int] = ascon_bench.SIZES
     algorithms: Sequence[str] | None = None
     suites: Sequence[str] = ascon_bench.SUITES
-
-    @property
-    def source(self) -> str:
-        arguments = repr((self.preset, self.sizes, self.algorithms, self.suites))[1:-1]
-        return f"import ascon_bench\nascon_bench.run({arguments}, lambda r: print({_PREFIX!r}, r))"
 
     def longest_silence(self, timeout: float) -> float:
         return timeout + (_RATE_ROW_SECONDS if self.preset == "rate" else 0)
@@ -44,8 +40,22 @@ class Recorder:
             "preset": request.preset,
             "results": [],
             "skipped": [],
-            "tables": [],
         }
+        self._tables: dict[str, dict[str, Any]] = {}
+        self._table: dict[str, Any] = {}
+
+    def sessions(self) -> Iterator[str]:
+        """The programs to run, each on an empty heap. A SAMD21's cannot hold two native modules."""
+        request = self.request
+        ours = tuple(suite for suite in request.suites if suite in _ASCON_SUITES)
+        for suites in (ours, tuple(suite for suite in request.suites if suite not in ours)):
+            self._ended = False
+            arguments = (request.preset, request.sizes, request.algorithms, suites)
+            emit = f"lambda record: print({_PREFIX!r}, record)"
+            facts = self._run.get("facts")
+            yield f"import ascon_bench\nascon_bench.run({repr(arguments)[1:-1]}, {emit}, {facts!r})"
+            if not self._ended:
+                raise CommandError("the benchmark stopped before its end")
 
     def feed(self, line: str) -> None:
         """Other lines are the firmware's own, such as an ESP32's log."""
@@ -58,32 +68,34 @@ class Recorder:
     def _take(self, kind: str, *fields: Any) -> None:
         run = self._run
         if kind == "facts":
-            run["facts"] = dict(fields[0])
-        elif kind in ("result", "detail"):
+            run.setdefault("facts", dict(fields[0]))
+        elif kind == "result":
             run["results"].append(dict(zip(Result.__struct_fields__, fields, strict=True)))
             self.progress("{} by {}: {}, {} bytes".format(*fields))
         elif kind == "skipped":
             run["skipped"].append({"what": fields[0], "reason": fields[1]})
         elif kind == "table":
             title, published, *columns = fields
-            table = {"title": title, "published": published, "columns": columns}
-            run["tables"].append(table | {"rows": [], "notes": []})
-        elif kind == "row":
-            run["tables"][-1]["rows"].append(list(fields))
-            self.progress(str(fields[0]))
-        elif kind == "note":
-            run["tables"][-1]["notes"].append(fields[0])
+            empty = {"title": title, "published": published, "columns": columns, "rows": []}
+            self._table = self._tables.setdefault(title, empty | {"notes": []})
+        elif kind in ("row", "note"):
+            # Each session repeats a study's notes and its published rows.
+            item = list(fields) if kind == "row" else fields[0]
+            if item not in self._table[kind + "s"]:
+                self._table[kind + "s"].append(item)
+                if kind == "row" and not self._table["published"]:
+                    self.progress(str(fields[0]).replace(", ", " by "))
         elif kind == "end":
             self._ended = True
         else:
             raise ValueError(kind)
 
     def finish(self, name: str | None) -> Run:
-        if not self._ended or "facts" not in self._run:
-            raise CommandError("the benchmark stopped before its end")
-        name = name or str(self._run["facts"].get("board")).partition(" ")[0]
+        name = name or str(self._run.get("facts", {}).get("board")).partition(" ")[0]
         try:
-            return msgspec.convert(self._run | {"name": name}, Run)
+            return msgspec.convert(
+                self._run | {"name": name, "tables": [*self._tables.values()]}, Run
+            )
         except ValueError as error:
             raise CommandError(
                 f"the benchmark gave a record that makes no sense: {error}"

@@ -10,7 +10,7 @@ import rich.box
 import rich.console
 import rich.table
 
-from ascon_bench.text import number
+from ascon_bench.figures import number
 from ascon_host.bench.run_file import Cell, Facts, Result, Run, Table
 from ascon_host.bench.tables import rates
 

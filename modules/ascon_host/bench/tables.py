@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ascon_bench.text import derive
+from ascon_bench.figures import derive
 from ascon_host.bench.run_file import Cell, Result, Run, Table
 
 # The names of what `derive` gives.

@@ -28,8 +28,14 @@ def run_on_board(board: Board, recorder: Recorder) -> None:
         ) from None
     recorder.progress("copying the benchmark")
     install.install_packages(board, ("ascon_bench",), recorder.progress)
-    request = recorder.request
-    board.run(request.source, recorder.feed, request.longest_silence(board.timeout))
+    measure_on_board(board, recorder)
+
+
+def measure_on_board(board: Board, recorder: Recorder) -> None:
+    for source in recorder.sessions():
+        if not board.facts.is_circuitpython:
+            board.soft_reset()
+        board.run(source, recorder.feed, recorder.request.longest_silence(board.timeout))
 
 
 def run_on_micropython(
@@ -50,7 +56,8 @@ def run_on_micropython(
                 shutil.copy(mpy.native_module(facts, name=name), folder)
         silence = recorder.request.longest_silence(timeout)
         environment = {"MICROPYPATH": os.pathsep.join((".frozen", str(folder)))}
-        run_program(program, recorder.request.source, environment, recorder.feed, silence)
+        for source in recorder.sessions():
+            run_program(program, source, environment, recorder.feed, silence)
 
 
 @contextlib.contextmanager

@@ -4,9 +4,12 @@ It is written to favour AES: the key schedule and HMAC's padded keys are ready, 
 is whole blocks with no padding.
 """
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .records import Any, Call, Prepare
+from . import load
+
+if False:
+    from .records import Any, Call, Iterator, Skip, Subject
+
+NAME = "AES-128-CBC+HMAC-SHA256"
 
 
 class _Channel:
@@ -42,18 +45,28 @@ class _Channel:
         self.run_aes()
 
 
-def combine(prepare_aes: "Prepare", sha256: "Any") -> "Prepare":
+def subjects(skip: "Skip") -> "Iterator[Subject]":
+    sha256 = load("suite_sha256").constructor()
+    aes = sha256 and (_first_subject("suite_aes") or _first_subject("suite_baselines"))
+    if not aes:
+        skip(NAME, "there is no AES to use" if sha256 else "the firmware has no SHA-256")
+        return
     tag = _Channel(sha256, b"\x0b" * 20, ()).tag(b"Hi ", b"There")  # RFC 4231, case 1
     if tag[:8] != b"\xb0\x34\x4c\x61\xd8\xdb\x38\x53":
         raise RuntimeError("HMAC-SHA256 gives a wrong answer")
+    buffers = load("block_answers").buffers
 
     def prepare(name: str, operation: str, size: int) -> "Call":
-        aes = prepare_aes("AES-128-CBC", operation, size)
-        # The firmware's AES takes (data, out), and the baseline (out, schedule, iv, data).
-        data, out = aes[1:] if len(aes) == 3 else (aes[4], aes[1])
-        channel, iv = _Channel(sha256, bytes(32), aes), bytes(16)
+        call = aes[3](aes[0], operation, size)
+        data, out = buffers(call)
+        channel, iv = _Channel(sha256, bytes(32), call), bytes(16)
         if operation == "encrypt_into":
             return channel.seal, iv, out
         return channel.open, iv, data, channel.tag(iv, data)
 
-    return prepare
+    yield NAME, aes[1], ("encrypt_into", "decrypt_into"), prepare
+
+
+def _first_subject(suite: str) -> "Any":
+    for subject in load(suite).subjects(lambda what, reason: None):
+        return subject
