@@ -60,9 +60,13 @@ def cases(variant: str) -> "Iterator[tuple[memoryview, memoryview]]":
             yield RAMP[:n], RAMP[:0]
 
 
+def digest_size(variant: str) -> int:
+    return 64 if "XOF" in variant else 32
+
+
 def answer(variant: str, message: memoryview, extra: memoryview) -> bytes:
     if variant not in CIPHERS:
-        return ascon.hash(message, variant, 64 if "XOF" in variant else 32, extra)
+        return ascon.hash(message, variant, digest_size(variant), extra)
     key, nonce = key_and_nonce(variant)
     sealed = ascon.encrypt(key, nonce, extra, message, variant)
     require(ascon.decrypt(key, nonce, extra, sealed, variant) == message, "wrong decryption")
@@ -105,8 +109,9 @@ def check_unaligned(variant: str) -> None:
             out = memoryview(bytearray(80))[8 - offset : 77 - offset]
             ascon.encrypt_into(out, data[:size], data[:16], data, data, variant)
             right = ascon.encrypt(copy[:size], copy[:16], copy, copy, variant) == out
-            ascon.decrypt_into(out, data[:size], data[:16], data, out, variant)
-            right = right and copy == out[:53]
+            if right:
+                ascon.decrypt_into(out, data[:size], data[:16], data, out, variant)
+                right = copy == out[:53]
         else:
             right = ascon.hash(data, variant) == ascon.hash(copy, variant)
         require(right, "wrong result in an unaligned buffer")
@@ -131,7 +136,7 @@ def verdict() -> str:
                 total += count
                 checked += 1
         summary = (total, checked, ascon.backend)
-        return "PASS (%d known answers, %d variants, backend %s)" % summary  # noqa: UP031
+        return "PASS (%d known answers, %d variants, backend %s)" % summary
     except Exception as error:
         print()
         return "FAIL (" + step + ": " + (str(error) or repr(error)) + ")"

@@ -1,0 +1,73 @@
+"""The published known-answer files, written anew from the rule in scripts/selftest.py."""
+
+import hashlib
+
+import selftest
+from harness import ROOT
+from interface import peers
+
+SELFTEST = ROOT / "scripts/selftest.py"
+
+# Of the designers' files in ascon/ascon-c: at 446347f2 for SP 800-232, and at v1.2.8 for v1.2.
+SHA256 = {
+    "Ascon-AEAD128": "bbbc34692fe05e5fda0a3b025585622ab3e3747495e5e3655b29aae8c2a4bd33",
+    "Ascon-CXOF128": "abcbb0cc851a7f9cfc5ea2bcaf3eba5b2056e37fcb8ce541ceda1d1b960fc9dc",
+    "Ascon-Hash256": "b7d6fbc51362f0d62bc7e57b21f3e83242983434a7c92320a4956d915749df17",
+    "Ascon-XOF128": "d7f5a23f37fc969896e48246700bc859fa324f2d309164043361376068e30852",
+    "Ascon-128": "6d616b2ab817f391030ab3ba15dff37fad20433f7a7ac925aadcba550b12e3b0",
+    "Ascon-128a": "d453a54fd663316a6223734013dcd2d732e2b1dee0c85391cf6f818000322fd9",
+    "Ascon-80pq": "f09109d124b4939499f5010718e30e448ced6780a4f66b7cb8c2b544d51a208b",
+    "Ascon-Hash": "d2bcd84caf152a643eb6e7615bd39b7f18a3d2465d5936d1b76aef7a173975ca",
+    "Ascon-Hasha": "e6171afe21eb844f552ab95a62ad7659ba5ff7180741e861c7b17d80e8e37ea2",
+    "Ascon-Xof": "017fe60debee986b092ffd43bc5b6deb2075979ccf8d884998f542c0077245cd",
+    "Ascon-Xofa": "eea976d7a7726feb22f16e71ba9b6139d7f9f929f5d8592dbaf866c90fe2435f",
+}
+
+PRINT_ANSWERS = """
+for message, extra in cases({variant!r}):
+    try:
+        print(answer({variant!r}, message, extra).hex().upper())
+    except Exception as error:
+        print(repr(error))
+"""
+
+
+def answers_on(runtime, variant, prelude=""):
+    """Each case's answer in hex, or the error if it did not also decrypt."""
+    library = ("__name__ = 'selftest'", SELFTEST.read_text())
+    return runtime.exec(prelude, *library, PRINT_ANSWERS.format(variant=variant)).splitlines()
+
+
+def inputs(variant):
+    for message, extra in selftest.cases(variant):
+        if variant in selftest.CIPHERS:
+            key, nonce = selftest.key_and_nonce(variant)
+            yield {"Key": key, "Nonce": nonce, "PT": message, "AD": extra}
+        else:
+            yield {"Msg": message} | ({"Z": extra} if variant == "Ascon-CXOF128" else {})
+
+
+def case_text(count, fields, answer):
+    lines = [f"{name} = {value.hex().upper()}\n" for name, value in fields.items()]
+    return f"Count = {count}\n{''.join(lines)}{'CT' if 'Key' in fields else 'MD'} = {answer}\n\n"
+
+
+def peer_answer(variant, fields):
+    if "Key" in fields:
+        return peers.encrypt(fields["Key"], fields["Nonce"], fields["AD"], fields["PT"], variant)
+    return peers.hash(fields["Msg"], variant, selftest.digest_size(variant), fields.get("Z", b""))
+
+
+def assert_published(variant, answers):
+    cases = list(enumerate(zip(inputs(variant), answers, strict=True), start=1))
+    text = "".join(case_text(count, fields, answer) for count, (fields, answer) in cases)
+    if hashlib.sha256(text.encode()).hexdigest() == SHA256[variant]:
+        return
+    # A digest cannot say where a file differs, so ask an independent implementation.
+    for count, (fields, answer) in cases:
+        expected = peer_answer(variant, fields).hex().upper()
+        if answer != expected:
+            raise AssertionError(
+                f"{variant} is first wrong in\n{case_text(count, fields, expected)}We gave {answer}"
+            )
+    raise AssertionError(f"{variant} agrees with its peer, so the rule for its cases is wrong")

@@ -1,0 +1,10 @@
+"""Which runtimes a test takes, if not all of those with the full interface."""
+
+import pytest
+
+from harness import FULL_INTERFACE, RUNTIMES
+
+every_profile = pytest.mark.runtimes(*FULL_INTERFACE, "unix-minimal")
+micropython_only = pytest.mark.runtimes(
+    *(name for name in FULL_INTERFACE if RUNTIMES[name].is_micropython)
+)

@@ -1,0 +1,62 @@
+"""All 11,595 published known answers, with no data file."""
+
+import pytest
+
+from harness import mpremote
+from interface import broken
+from interface.kit import STANDARD
+from interface.known_answers import SELFTEST, SHA256, answers_on, assert_published, inputs
+
+
+def test_the_rule_makes_11595_cases():
+    assert sum(1 for variant in SHA256 for _ in inputs(variant)) == 11_595
+
+
+@pytest.mark.runtimes("cpython", "unix", "unix-32", "unix-sanitized")
+@pytest.mark.parametrize("variant", SHA256)
+def test_answers_make_the_published_file_and_decrypt(runtime, variant):
+    assert_published(variant, answers_on(runtime, variant))
+
+
+@pytest.mark.runtimes("unix-minimal")
+@pytest.mark.parametrize("variant", STANDARD)
+def test_minimal_profile_makes_the_standards_files(runtime, variant):
+    assert_published(variant, answers_on(runtime, variant))
+
+
+@pytest.mark.runtimes("unix")
+@pytest.mark.parametrize(
+    "variant, fault, count",
+    [
+        pytest.param("Ascon-Xofa", broken.ONE_WRONG_DIGEST, 71, id="digest"),
+        pytest.param("Ascon-80pq", broken.ONE_WRONG_DECRYPTION, 70, id="decryption"),
+    ],
+)
+def test_failure_names_the_first_wrong_case(runtime, variant, fault, count):
+    with pytest.raises(AssertionError, match=f"{variant} is first wrong in\nCount = {count}\n"):
+        assert_published(variant, answers_on(runtime, variant, fault))
+
+
+@pytest.mark.parametrize(
+    "name, backend, tuning",
+    [
+        ("QEMU_M0", "armv6m", "size"),
+        ("QEMU_M0-speed", "armv6m", "speed"),
+        ("QEMU_M4", "armv7m", "size"),
+        ("QEMU_M4-speed", "armv7m", "speed"),
+    ],
+)
+def test_board_passes_them_all_on_its_own_backend_through_mpremote(
+    new_board, name, backend, tuning
+):
+    port = new_board(name).port
+    check = f"import ascon; assert (ascon.backend, ascon.tuning) == {backend, tuning}"
+    output = mpremote(port, "exec", check, "+", "run", SELFTEST, timeout=500)
+    verdict = f"ascon selftest: PASS (11595 known answers, 11 variants, backend {backend})"
+    assert output.splitlines()[-1] == verdict
+
+
+@pytest.mark.runtimes("xtensa")
+def test_xtensa_passes_them_all_on_its_own_backend(runtime):
+    verdict = "ascon selftest: PASS (11595 known answers, 11 variants, backend xtensa)"
+    assert runtime.exec(SELFTEST.read_text()).splitlines()[-1] == verdict

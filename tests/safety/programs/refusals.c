@@ -1,0 +1,140 @@
+// Every error of the core: it is returned, it has a text, and nothing is written.
+#include <ctype.h>
+
+#include "expect.h"
+
+void check_refusals(void);
+
+#define PAINT 0xa5
+#define LAST_STATUS (ASCON_FULL ? ASCON_FINISHED : ASCON_OVERLAP)
+
+static uint8_t space[64];
+static const uint8_t zeros[300];
+static const ascon_buffer out = {space, sizeof space};
+static const ascon_bytes nothing = {NULL, 0}, sixteen = {zeros, 16};
+static bool seen[LAST_STATUS + 1];
+
+#define REFUSED(status, call)                                              \
+    do {                                                                   \
+        memset(space, PAINT, sizeof space);                                \
+        EXPECT((call) == status && is_filled(space, sizeof space, PAINT)); \
+        EXPECT(strlen(ascon_status_text(status)) != 0);                    \
+        seen[status] = true;                                               \
+    } while (0)
+
+static const ascon_variant *named(const char *name) {
+    return ascon_find_variant(name, strlen(name));
+}
+
+static ascon_params params_for(const ascon_variant *variant) {
+    return (ascon_params){variant, sixteen, sixteen, nothing, NULL, ASCON_TAG_SIZE};
+}
+
+static void refuse_params(ascon_status status, ascon_params params) {
+    REFUSED(status, ascon_crypt(&out, &params, &sixteen, ASCON_ENCRYPT));
+    REFUSED(status, ascon_crypt(&out, &params, &sixteen, ASCON_DECRYPT));
+#if ASCON_FULL
+    ascon_aead aead = {0};
+    REFUSED(status, ascon_aead_start(&aead, &params, ASCON_ENCRYPT));
+    EXPECT(ascon_aead_authenticate(&aead, &nothing) == ASCON_FINISHED);
+#endif
+}
+
+#define REFUSED_WITH(status, name, change)             \
+    do {                                               \
+        ascon_params params = params_for(named(name)); \
+        params.change;                                 \
+        refuse_params(status, params);                 \
+    } while (0)
+
+static void check_names(void) {
+    for (size_t row = 0; row < ASCON_VARIANT_COUNT; row++) {
+        char name[sizeof ascon_variants->name];
+        for (size_t i = 0; i < sizeof name; i++) {
+            name[i] = (char)toupper(ascon_variants[row].name[i]);
+        }
+        EXPECT(named(name) == &ascon_variants[row]);
+        EXPECT(named(ascon_variants[row].name) == &ascon_variants[row]);
+    }
+    EXPECT(!named("") && !named("Ascon") && !named("Ascon-AEAD128a") && !named("Ascon\rXOF128"));
+    EXPECT(!named("Bscon-XOF128") && !ascon_find_variant("Ascon-XOF128", 13));
+}
+
+static void check_cipher(void) {
+    refuse_params(ASCON_UNKNOWN_VARIANT, params_for(NULL));
+    refuse_params(ASCON_NOT_A_CIPHER, params_for(ASCON_HASH256));
+    REFUSED_WITH(ASCON_BAD_KEY_SIZE, "Ascon-AEAD128", key.size = 20);
+    REFUSED_WITH(ASCON_BAD_NONCE_SIZE, "Ascon-AEAD128", nonce = nothing);
+    REFUSED_WITH(ASCON_BAD_MASK_SIZE, "Ascon-AEAD128", nonce_mask = &nothing);
+    REFUSED_WITH(ASCON_BAD_TAG_SIZE, "Ascon-AEAD128", tag_size = 3);
+    REFUSED_WITH(ASCON_BAD_TAG_SIZE, "Ascon-AEAD128", tag_size = 17);
+    REFUSED_WITH(ASCON_BAD_TAG_SIZE, "Ascon-AEAD128", tag_size = SIZE_MAX);
+
+    ascon_params params = params_for(ASCON_AEAD128);
+    ascon_bytes endless = {zeros, SIZE_MAX - 3}, inside = {space + 1, 16}, early = {space, 16};
+    ascon_buffer small = {space, 31}, late = {space + 15, 32};
+    EXPECT(ascon_crypt_size(&params, endless.size, ASCON_ENCRYPT) == SIZE_MAX);
+    REFUSED(ASCON_OUT_TOO_SMALL, ascon_crypt(&out, &params, &endless, ASCON_ENCRYPT));
+    REFUSED(ASCON_OUT_TOO_SMALL, ascon_crypt(&small, &params, &sixteen, ASCON_ENCRYPT));
+    REFUSED(ASCON_OVERLAP, ascon_crypt(&out, &params, &inside, ASCON_ENCRYPT));
+    REFUSED(ASCON_OVERLAP, ascon_crypt(&late, &params, &early, ASCON_ENCRYPT));
+    REFUSED(ASCON_INVALID_TAG, ascon_crypt(&out, &params, &nothing, ASCON_DECRYPT));
+}
+
+static void check_hash(void) {
+    ascon_buffer empty = {space, 0};
+    ascon_bytes long_label = {zeros, ASCON_MAX_CUSTOMIZATION_SIZE + 1};
+    REFUSED(ASCON_UNKNOWN_VARIANT, ascon_hash(&out, NULL, &nothing, &nothing));
+    REFUSED(ASCON_UNKNOWN_VARIANT, ascon_xof(&out, NULL, &nothing, &nothing));
+    REFUSED(ASCON_NOT_A_HASH_OR_XOF, ascon_hash(&out, ASCON_AEAD128, &nothing, &nothing));
+    REFUSED(ASCON_NOT_AN_XOF, ascon_xof(&out, ASCON_HASH256, &nothing, &nothing));
+    REFUSED(ASCON_BAD_HASH_SIZE, ascon_hash(&out, ASCON_HASH256, &nothing, &nothing));
+    REFUSED(ASCON_BAD_XOF_SIZE, ascon_xof(&empty, ASCON_XOF128, &nothing, &nothing));
+    REFUSED(ASCON_NOT_CUSTOMIZABLE, ascon_xof(&out, ASCON_XOF128, &sixteen, &nothing));
+    REFUSED(ASCON_BAD_CUSTOMIZATION_SIZE, ascon_xof(&out, ASCON_CXOF128, &long_label, &nothing));
+}
+
+#if ASCON_FULL
+
+static void check_v12(void) {
+    REFUSED_WITH(ASCON_BAD_LONG_KEY_SIZE, "Ascon-80pq", key.size = 16);
+    REFUSED_WITH(ASCON_V12_SHORT_TAG, "Ascon-128", tag_size = 15);
+    REFUSED_WITH(ASCON_V12_MASK, "Ascon-128a", nonce_mask = &sixteen);
+}
+
+static void check_streams(void) {
+    ascon_params params = params_for(ASCON_AEAD128);
+    ascon_buffer small = {space, 15};
+    ascon_aead aead;
+    EXPECT(ascon_aead_start(&aead, &params, ASCON_DECRYPT) == ASCON_OK);
+    REFUSED(ASCON_OUT_TOO_SMALL, ascon_aead_update(&aead, &small, &sixteen));
+    EXPECT(ascon_aead_update(&aead, &out, &sixteen) == ASCON_OK);
+    REFUSED(ASCON_AUTHENTICATE_AFTER_DATA, ascon_aead_authenticate(&aead, &sixteen));
+    REFUSED(ASCON_INVALID_TAG, ascon_aead_verify(&aead, &sixteen));
+    REFUSED(ASCON_FINISHED, ascon_aead_update(&aead, &out, &sixteen));
+    REFUSED(ASCON_FINISHED, ascon_aead_verify(&aead, &nothing));
+    REFUSED(ASCON_FINISHED, ascon_aead_finish(&aead, space));
+    EXPECT(ascon_aead_start(&aead, &params, ASCON_DECRYPT) == ASCON_OK);
+    REFUSED(ASCON_INVALID_TAG, ascon_aead_verify(&aead, &nothing));
+
+    ascon_sponge sponge;
+    REFUSED(ASCON_UNKNOWN_VARIANT, ascon_hash_start(&sponge, NULL));
+    REFUSED(ASCON_NOT_A_HASH, ascon_hash_start(&sponge, ASCON_XOF128));
+    REFUSED(ASCON_NOT_AN_XOF, ascon_xof_start(&sponge, ASCON_HASH256, &nothing));
+    EXPECT(ascon_xof_start(&sponge, ASCON_XOF128, &nothing) == ASCON_OK);
+    ascon_xof_read(&sponge, &out);
+    REFUSED(ASCON_UPDATE_AFTER_READ, ascon_hash_update(&sponge, &nothing));
+}
+
+#endif
+
+void check_refusals(void) {
+    check_names();
+    check_cipher();
+    check_hash();
+#if ASCON_FULL
+    check_v12();
+    check_streams();
+#endif
+    EXPECT(is_filled(seen + 1, LAST_STATUS, true));
+}
