@@ -3,10 +3,7 @@
 include $(MICROPY_DIR)/py/mkenv.mk
 include $(TOP)/py/py.mk
 
-LINUX := ../../scripts/tools/xtensa
-vpath linux.S $(LINUX)
-
-CFLAGS += -I. -I$(LINUX) -I$(TOP) -I$(BUILD) -std=gnu99 -Os -DNDEBUG -Wall -Werror
+CFLAGS += -I. -I$(TOP) -I$(BUILD) -std=gnu99 -Os -DNDEBUG -Wall -Werror
 CFLAGS += -ffunction-sections -fdata-sections
 LDFLAGS += -nostdlib -static -Wl,--gc-sections
 

@@ -370,9 +370,10 @@ function ascon_blocks, FRAME_SIZE
 .endm
 
 // The 16 bytes just below the caller's frame are live: they belong to its own caller.
+// The underscores stop -mlongcalls from turning the calls into loads of an address.
 function ascon_scrub_stack, SCRUBBED_BYTES + 16
     clear_registers_up_to 11
-    call12  .Lsecond_window
+    _call12 .Lsecond_window
     movi    a3, SCRUBBED_BYTES
     add     a3, a3, sp
 1:  addi    a3, a3, -64
@@ -386,7 +387,7 @@ function ascon_scrub_stack, SCRUBBED_BYTES + 16
 .Lsecond_window:
     entry   sp, 48
     clear_registers_up_to 11
-    call12  .Lthird_window
+    _call12 .Lthird_window
     retw
 
     .align  4

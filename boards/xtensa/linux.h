@@ -5,7 +5,7 @@
 
 #include <stddef.h>
 
-enum { LINUX_NO_ACCESS = 0, LINUX_READ_WRITE = 3, LINUX_READ_WRITE_EXECUTE = 7 };
+enum { LINUX_READ_WRITE = 3, LINUX_READ_WRITE_EXECUTE = 7 };
 
 int linux_call(int number, long first, long second, long third, long fourth, long fifth);
 
