@@ -193,9 +193,12 @@ def despite_a_full_heap(call):
         pass
     while True:
         try:
-            return call(), failures
+            result = call()
         except MemoryError:
             hoard, failures = hoard[0], failures + 1
+        else:
+            hoard = None
+            return result, failures
 
 
 def despite_failing_allocations(call):
@@ -205,11 +208,12 @@ def despite_failing_allocations(call):
     for failures in range(100):
         _testcapi.set_nomemory(failures, failures + 1)
         try:
-            return call(), failures
+            result = call()
         except MemoryError:
-            pass
+            continue
         finally:
             _testcapi.remove_mem_hooks()
+        return result, failures
 
 
 def check_failed_allocations():
