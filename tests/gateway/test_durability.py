@@ -95,6 +95,7 @@ def test_with_a_full_disk_nothing_unstored_is_printed_or_acknowledged(db, node, 
         assert_redelivery_completes(db, broker, 200)
 
 
+@pytest.mark.slow
 def test_frames_held_while_the_disk_was_full_are_stored_once_it_has_room(db, node):
     with Gateway(db, *UDP) as gateway:
         limit_files(gateway, 0)

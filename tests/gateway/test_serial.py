@@ -18,6 +18,8 @@ from ascon_host.gateway.wait import wait_for_reading
 from gateway.kit import UDP, deliver, rejected, stored
 from gateway_rig import Gateway, Node, Pty
 
+pytestmark = pytest.mark.slow
+
 BOOT = b"ets Jul 29 2019\r\n\xff\x00\x03\x04\x13rst:0x1\r\nascon: no network\r\n>>> "
 
 
