@@ -50,7 +50,7 @@ class Meter:
     ) -> None:
         self._clock = read, diff, ticks_per_us
         self.resolution = min(self._step() for _ in range(3))
-        self.batch = min(max(500 * self.resolution, 2000), 20000)
+        self.batch = min(500 * max(self.resolution, 1), 20000)
         self._loop = 0.0
         self._loop = self.latency(NOTHING, False)[1]
 

@@ -14,7 +14,7 @@ _CIPHERS = ("Ascon-AEAD128", "Ascon-128", "AES-128-CBC") + tuple(
 def run(bench: "Bench") -> None:
     emit = bench.emit
     rates = ("kB/s", "cycles/block") if bench.unit == "us" else ("B/kinstr", "instr/block")
-    title = "%s for 16 bytes, rates for 1024" % bench.unit
+    title = "Times (%s) for 16 bytes, rates for 1024" % bench.unit
     times = "encrypt", "decrypt", "key set-up"
     emit(("table", title, False, "cipher") + times + rates + ("code", "RAM"))
     for subject in bench.subjects(_CIPHERS):

@@ -13,7 +13,7 @@ def run(bench: "Bench") -> None:
     emit = bench.emit
     window, cost = ("s", "cycles") if bench.unit == "us" else ("M instr", "instr")
     columns = tuple("%d %s" % (length, window) for length in _WINDOWS)
-    title = "operations on 16 bytes"
+    title = "Operations on 16 bytes"
     emit(("table", title, False, "cipher", "direction") + columns + (cost + "/op",))
     for name, source, _, prepare in bench.subjects(_CIPHERS):
         header = (bytes(_SIZE),) if source == "ascon" else ()

@@ -20,6 +20,7 @@ _KINDS = {
     "encryption with no tag": "#e69f00",
     "hash": "#009e73",
 }
+_COLOURS = (*(f"C{index}" for index in range(10)), "black", "darkgoldenrod", "navy")
 _MARKERS = "os^vDP<>Xh"
 
 
@@ -86,7 +87,8 @@ def _bars(
     units: Sequence[str],
 ) -> Figure:
     """A bar that would dwarf the rest is cut off and hatched; its label has the true figure."""
-    labels = list(dict.fromkeys(label for panel in figures for label in panel))
+    kinds = {label: _kind(result) for panel in figures for label, (result, _) in panel.items()}
+    labels = sorted(kinds, key=lambda label: list(_KINDS).index(kinds[label]))
     panels = _panels(runs, title, 1.6 + 0.21 * len(labels), 4)
     for axes, panel, unit in zip(panels, figures, units):
         values = sorted(value for _, value in panel.values() if value) or [1]
@@ -146,8 +148,8 @@ def _throughput(runs: Sequence[Run]) -> Figure:
             points = sorted((r.size, rates(run, r)[1] or 0) for r in series)
             (lines[label],) = axes.plot(
                 *zip(*points),
-                color=f"C{index % 10}",
-                marker=_MARKERS[(index + index // 10) % 10],
+                color=_COLOURS[index % len(_COLOURS)],
+                marker=_MARKERS[index % len(_MARKERS)],
                 markersize=4,
                 linestyle="--" if _kind(series[0]) == "encryption with no tag" else "-",
             )

@@ -1,0 +1,63 @@
+"""The code sizes in the `ciphers` preset. A board cannot weigh a part of its own firmware."""
+
+import subprocess
+import tempfile
+from pathlib import Path
+
+from tools.natmod import ARM, NATIVE, ROOT, XTENSA
+
+TABLE = ROOT / "modules" / "ascon_bench" / "code_sizes.py"
+
+COMPILERS = {
+    "armv6m": (ARM, "-mthumb", "-mcpu=cortex-m0plus"),
+    "armv7m": (ARM, "-mthumb", "-mcpu=cortex-m4"),
+    "xtensa": (XTENSA,),
+}
+BUILDS = (("size", "full"), ("speed", "full"), ("size", "minimal"))
+
+# A partial link leaves out memcpy and its kin, which every firmware has anyway.
+_FLAGS = "-std=c99 -ffunction-sections -fdata-sections -nostdlib -r"
+
+_TEMPLATE = '''"""Bytes of code and tables to encrypt and decrypt. `make bench` writes this file."""
+
+_BYTES = {{
+{rows}}}
+
+
+def look_up(name: str, build: "tuple[str, str | None, str]") -> "int | None":
+    backend, tuning, profile = build
+    family = name.split("-")[0]
+    if family == "Ascon":
+        family += " %s %s" % (tuning or "size", profile)  # the minimal profile cannot tell
+    return _BYTES.get(backend, {{}}).get(family)
+'''
+
+
+def ascon_bytes(backend: str, tuning: str, profile: str) -> int:
+    """All that ascon_crypt() needs. The variants share it."""
+    sources = [*NATIVE.glob("ascon/core/*.c"), *NATIVE.glob("ascon/backend/*.[cS]")]
+    flags = ["-Os", f"-DASCON_TUNE={tuning}", f"-DASCON_PROFILE={profile}"]
+    return _linked_bytes(backend, sources, [*flags, "-eascon_crypt", "-Wl,--gc-sections"])
+
+
+def baseline_bytes(backend: str, cipher: str) -> int:
+    return _linked_bytes(backend, [NATIVE / "baselines" / f"{cipher.lower()}.c"], ["-O2"])
+
+
+def _linked_bytes(backend: str, sources: list[Path], flags: list[str]) -> int:
+    gcc = COMPILERS[backend]
+    with tempfile.TemporaryDirectory() as folder:
+        image = Path(folder, "image.elf")
+        subprocess.run([*gcc, *flags, *_FLAGS.split(), "-o", image, *sorted(sources)], check=True)
+        table = subprocess.check_output([gcc[0].removesuffix("gcc") + "size", image], text=True)
+    return int(table.splitlines()[1].split()[0])
+
+
+def write_table() -> None:
+    rows = ""
+    for backend in COMPILERS:
+        sizes = {" ".join(("Ascon", *build)): ascon_bytes(backend, *build) for build in BUILDS}
+        sizes |= {cipher: baseline_bytes(backend, cipher) for cipher in ("AES", "SPECK")}
+        lines = "".join(f'        "{name}": {size},\n' for name, size in sizes.items())
+        rows += f'    "{backend}": {{\n{lines}    }},\n'
+    TABLE.write_text(_TEMPLATE.format(rows=rows))

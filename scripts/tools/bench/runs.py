@@ -1,0 +1,63 @@
+"""The runs behind the docs: each runtime, with the PyPI package that it could use instead."""
+
+import sys
+import tempfile
+from pathlib import Path
+
+import ascon_bench
+from ascon_host import install
+from ascon_host.bench import targets
+from ascon_host.bench.recorder import Recorder, Request
+from ascon_host.bench.run_file import Run
+from ascon_host.board import Board
+from tools.emulator import BUILD, Emulator
+
+MEGABYTE = 1 << 20
+TIMEOUT = 300
+
+WITH_PEERS = Request(suites=(*ascon_bench.SUITES, "peers"))
+ON_CPYTHON = Request("full", (16, 1024, MEGABYTE), ("Ascon-AEAD128",), ("ciphers", "peers"))
+
+_PEER_FILES = {
+    "ascon_bench/suite_peers.py": Path(__file__).with_name("suite_peers.py"),
+    # Under its own name, our built-in module would hide it.
+    "pypi_ascon.py": BUILD / "peers" / "ascon-pypi" / "ascon" / "_ascon.py",
+}
+
+
+def on_board(name: str, *requests: Request) -> list[Run]:
+    recorders = [_recorder(request) for request in requests]
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Emulator(name, folder) as emulator,
+        Board(emulator.port, TIMEOUT) as board,
+    ):
+        install.install_packages(board, ("ascon_bench",), _say_nothing)
+        for path, source in _PEER_FILES.items():
+            install.put_module(board, source, path.removesuffix(".py"))
+        for recorder in recorders:
+            targets.measure_on_board(board, recorder)
+    return [recorder.finish(name) for recorder in recorders]
+
+
+def on_unix(request: Request) -> Run:
+    recorder = _recorder(request)
+    targets.run_on_micropython(str(BUILD / "unix" / "micropython"), recorder, TIMEOUT, _PEER_FILES)
+    return recorder.finish("unix")
+
+
+def on_cpython(request: Request) -> Run:
+    recorder = _recorder(request)
+    with targets.staged_package(_PEER_FILES) as folder:
+        for source in recorder.sessions():
+            environment = {"PYTHONPATH": str(folder)}
+            targets.run_program(sys.executable, source, environment, recorder.feed, TIMEOUT)
+    return recorder.finish("CPython")
+
+
+def _recorder(request: Request) -> Recorder:
+    return Recorder(request, _say_nothing)
+
+
+def _say_nothing(text: str) -> None:
+    pass
