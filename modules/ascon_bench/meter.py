@@ -5,7 +5,8 @@ import gc
 if False:
     from .records import Any, Call, Callable
 
-_gc: "Any" = gc  # CPython's cannot count the heap
+_gc: "Any" = gc
+_COUNTS_HEAP = hasattr(gc, "mem_alloc")  # CPython cannot, and frees garbage at once
 
 SAMPLES = 7
 NOTHING = (None,)  # the call whose cost is the loop's
@@ -80,7 +81,7 @@ class Meter:
         count = 1
         samples: list[float] = []
         while len(samples) < SAMPLES:
-            if allocates:
+            if allocates and _COUNTS_HEAP:
                 gc.collect()
             elapsed = self.time(call, count)
             if 2 * (elapsed + count * self._loop) >= self.batch:
@@ -93,7 +94,7 @@ class Meter:
 
     def allocated(self, call: "Call") -> "int | None":
         """Bytes that a call allocates, or None if that exceeds the heap or cannot be counted."""
-        if not hasattr(gc, "mem_alloc"):
+        if not _COUNTS_HEAP:
             return None
         enabled = gc.isenabled()
         gc.collect()
@@ -108,7 +109,7 @@ class Meter:
 
     def left(self, call: "Call") -> "int | None":
         """Bytes that 1,000 calls leave allocated after a collection."""
-        if not hasattr(gc, "mem_alloc"):
+        if not _COUNTS_HEAP:
             return None
         before = _live_heap()
         _repeat(call, 1000, int, max)  # whose frame holds the last result until it returns

@@ -1,0 +1,128 @@
+"""`ascon report`, and the tables that `make bench` picks."""
+
+import csv
+
+import pytest
+from msgspec.structs import replace
+from PIL import Image
+
+from ascon_host import cli
+from ascon_host.bench import report, run_file, tables
+from bench.kit import SAVED_RUN
+from harness import ROOT
+from tools.bench import runs, summary
+
+STUDY = run_file.load(SAVED_RUN)
+FULL = replace(STUDY, preset="full", tables=[])
+
+
+def scaled(run, factor, **changes):
+    results = [replace(result, median=result.median * factor) for result in run.results]
+    return replace(run, results=results, **changes)
+
+
+@pytest.fixture
+def run_report(tmp_path, monkeypatch):
+    """Saves runs, reports them without plots unless asked, and gives the report's folder."""
+
+    def run(*saved, plots=False):
+        paths = [tmp_path / f"{number}.json" for number in range(len(saved))]
+        for one, path in zip(saved, paths):
+            run_file.save(one, path)
+        monkeypatch.setattr(report, "can_plot", lambda: plots)
+        assert cli.main(["report", *map(str, paths), "-o", str(tmp_path / "out")]) == 0
+        return tmp_path / "out"
+
+    return run
+
+
+def test_the_csv_has_each_result_with_its_rates_and_its_board(run_report):
+    with open(run_report(FULL, FULL) / "results.csv", newline="") as file:
+        rows = list(csv.DictReader(file))
+    assert [row["run"] for row in rows] == ["example #1"] * 3 + ["example #2"] * 3
+    names = "median", "calls_per_million_units", "bytes_per_thousand_units", "cycles_per_byte"
+    assert [float(rows[0][name]) for name in names] == [200, 5000, 80, 600]
+    assert (rows[0]["unit"], rows[0]["backend"], rows[2]["cycles_per_byte"]) == ("us", "armv6m", "")
+
+
+def test_ratios_are_taken_only_between_runs_of_one_unit():
+    counted = replace(FULL.facts, emulated=True, unit="instructions")
+    slow, emulated = scaled(FULL, 3, name="slow"), scaled(FULL, 40, name="qemu", facts=counted)
+    shortest, longest = tables.comparisons([FULL, emulated, slow])
+    assert shortest.columns[2:] == [
+        "example (microseconds)",
+        "qemu (instructions, emulated)",
+        "slow (microseconds)",
+        "slow / example",
+    ]
+    assert shortest.rows == [["Ascon-AEAD128", "encrypt_into", 200, 8000, 600, 3]]
+    assert longest.rows[0][2:] == [320, 12_800, 960, 3]
+
+
+def test_published_figures_are_labelled_and_kept_out_of_the_csv(run_report, capsys):
+    folder = run_report(STUDY)
+    for text in (capsys.readouterr().out, (folder / "report.md").read_text()):
+        assert "Published, not measured here: a study" in text
+        assert "the firmware has no SHA-256" in text
+    sheet = (folder / "study-1.csv").read_text()
+    assert sheet == 'cipher,16 bytes,32 bytes\n"Ascon-AEAD128, ascon",200.0,\n'
+    assert "Ascon-128" not in (folder / "results.csv").read_text()
+
+
+def test_without_matplotlib_the_rest_is_written_and_it_says_why(run_report, capsys):
+    assert {path.name for path in run_report(FULL).iterdir()} == {"report.md", "results.csv"}
+    assert "pip install matplotlib" in capsys.readouterr().err
+
+
+@pytest.mark.slow
+def test_plots_are_drawn_even_of_odd_runs(run_report):
+    no_heap = replace(FULL, name=r"$\odd{ [/b]", results=[replace(FULL.results[0], heap=None)])
+    folder = run_report(FULL, scaled(no_heap, 0), replace(FULL, results=[]), plots=True)
+    for name in ("latency", "throughput", "heap"):
+        assert f"![{name}]({name}.png)" in (folder / "report.md").read_text()
+        assert len(Image.open(folder / f"{name}.png").getcolors()) > 10
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (SAVED_RUN.read_bytes()[:900], "is cut short"),
+        (b"{}", "is not a run"),
+        (None, "No such file"),
+    ],
+    ids=["cut", "foreign", "missing"],
+)
+def test_a_bad_run_gives_one_line_and_no_report(tmp_path, capsys, content, cause):
+    bad = tmp_path / "bad.json"
+    if content:
+        bad.write_bytes(content)
+    assert cli.main(["report", str(SAVED_RUN), str(bad), "-o", str(tmp_path / "out")]) == 1
+    (line,) = capsys.readouterr().err.splitlines()
+    assert str(bad) in line and cause in line
+    assert not (tmp_path / "out").exists()
+
+
+def test_the_docs_say_so_when_a_peer_is_not_beaten_by_the_goal():
+    ours = replace(FULL.results[0], algorithm="Ascon-128a", operation="encrypt")
+    verdicts = []
+    for ratio in (799, 800):
+        peer = replace(ours, implementation="PyPI ascon", median=ours.median * ratio)
+        run = replace(FULL, results=[ours, peer])
+        table = summary.against_peers(dict.fromkeys(("CPython", "QEMU_M4", "unix"), run))
+        verdicts += [row[-1] for row in table.rows if row[0].startswith("QEMU_M4")]
+    assert verdicts == ["800: MISSED", "800: met"]
+
+
+@pytest.mark.runtimes("unix")
+def test_both_peers_agree_with_us_and_are_measured(runtime):
+    request = runs.Request("full", (16,), None, ("peers",))
+    measured = runs.on_unix(request).results + runs.on_cpython(request).results
+    labels = {"Ascon-128a, PyPI ascon", "Ascon-AEAD128, pycryptodome"}
+    assert {result.label for result in measured} == labels
+
+
+def test_refreshing_the_docs_replaces_only_the_marked_place():
+    page = (ROOT / "docs" / "benchmarks.md").read_text()
+    before, _, rest = page.partition("<!-- make bench: peers -->\n")
+    expected = f"{before}<!-- make bench: peers -->\nnew\\1\n{rest[rest.index('<!-- end -->') :]}"
+    assert summary.fill_in(page, {"peers": "new\\1"}) == expected
