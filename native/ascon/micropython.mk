@@ -1,6 +1,7 @@
 # The module for ports that build with make: USER_C_MODULES=/absolute/path/to/native.
 # ASCON_TUNE and ASCON_PROFILE are described in core/config.h.
 ASCON_DIR := $(USERMOD_DIR)
+ASCON_BUILD := $(BUILD)/$(notdir $(ASCON_DIR))
 
 SRC_USERMOD_C += $(addprefix $(ASCON_DIR)/binding/,arguments.c builtin.c functions.c streams.c)
 SRC_USERMOD_LIB_C += $(wildcard $(ASCON_DIR)/core/*.c) $(ASCON_DIR)/backend/portable.c
@@ -10,7 +11,7 @@ ASCON_ASSEMBLY := $(wildcard $(ASCON_DIR)/backend/*.S)
 ifeq ($(wildcard $(TOP)/py/circuitpy_defns.mk),)
 SRC_USERMOD_LIB_ASM += $(ASCON_ASSEMBLY)
 else
-PY_O += $(ASCON_ASSEMBLY:$(USER_C_MODULES)/%.S=$(BUILD)/%.o)
+PY_O += $(ASCON_ASSEMBLY:$(ASCON_DIR)/%.S=$(ASCON_BUILD)/%.o)
 endif
 
 CFLAGS_USERMOD += $(foreach switch,ASCON_TUNE ASCON_PROFILE ASCON_PORTABLE,\

@@ -157,20 +157,21 @@ block_end .req r12
     mov     \high, \scratch
 .endm
 
-.macro gather word, at
-    ldrb    \word, [in, #\at + 3]
-  .irp byte, 2, 1, 0
+// A word from and to any address.
+.macro gather word, base, at, byte
+    ldrb    \word, [\base, #\at + 3]
+  .irp i, 2, 1, 0
     lsls    \word, #8
-    ldrb    r4, [in, #\at + \byte]
-    orrs    \word, r4
+    ldrb    \byte, [\base, #\at + \i]
+    orrs    \word, \byte
   .endr
 .endm
 
-.macro scatter word, at
-    strb    \word, [out, #\at]
-  .irp byte, 1, 2, 3
-    lsrs    \word, #8
-    strb    \word, [out, #\at + \byte]
+.macro scatter word, base, at, byte
+    strb    \word, [\base, #\at]
+  .irp i, 1, 2, 3
+    lsrs    \byte, \word, #8 * \i
+    strb    \byte, [\base, #\at + \i]
   .endr
 .endm
 
@@ -184,6 +185,18 @@ block_end .req r12
 
     .section .text.ascon_armv6m, "ax", %progbits
     .balign 2
+
+function ascon_scrub_stack
+  .irp scratch, r0, r1, r2, r3
+    movs    \scratch, #0
+  .endr
+    mov     r12, r0
+  .rept SCRUBBED_BYTES / 16
+    push    {r0-r3}
+  .endr
+    add     sp, #SCRUBBED_BYTES
+    bx      lr
+end_function ascon_scrub_stack
 
 // void ascon_permute(state, rounds) is the second half of a last block.
 function ascon_permute
@@ -208,15 +221,11 @@ function ascon_blocks
     movs    r7, in
     orrs    r7, out
     lsls    r7, #30
-    beq     .Laligned
+    beq     1f
     adds    flags, #1
+1:
 #if ASCON_FAST
-    b       .Lblock
-.Laligned:
-    lsrs    r6, #4
     b       .Lchoose_loop
-#else
-.Laligned:
 #endif
 
 .Lblock:
@@ -286,14 +295,14 @@ function ascon_blocks
     pop     {r4-r7, pc}
 
 .Lgather:
-    gather  r6, 0
-    gather  r7, 4
+    gather  r6, in, 0, r4
+    gather  r7, in, 4, r4
     adds    in, #8
     b       .Lloaded
 
 .Lscatter:
-    scatter r4, 0
-    scatter r5, 4
+    scatter r4, out, 0, r6
+    scatter r5, out, 4, r6
     adds    out, #8
     b       .Lnext_lane
 
@@ -348,39 +357,62 @@ cursor .req r12                 // `in`, which the unrolled rounds leave alone
     pop     {r4-r6}
 .endm
 
-.macro loop_over_blocks mix
-.L\mix:
+.macro crypt_wide_unaligned replace
+    push    {r4-r6}
+    mov     r4, cursor
+    ldr     r5, [sp, #12 + OUT]
+    mov     u, hi1
+    .set    .Lat, 0
+  .irp word, lo0, hi0, lo1, u
+    gather  r6, r4, .Lat, t
+    eors    \word, r6
+    scatter \word, r5, .Lat, t
+    .if \replace
+    movs    \word, r6
+    .endif
+    .set    .Lat, .Lat + 4
+  .endr
+    mov     hi1, u
+    adds    r4, #16
+    adds    r5, #16
+    mov     cursor, r4
+    str     r5, [sp, #12 + OUT]
+    pop     {r4-r6}
+.endm
+
+// Runs all the blocks through `mix`, if the call is of this kind.
+.macro loop_if how, unaligned, mix:vararg
+    cmp     r6, #(\how) / 8 + \unaligned
+    bne     .Lanother_kind\@
+    push    {lane, out, in, flags}
+    mov     cursor, in
+    movs    u, lane
+    load_state
+.Lblock\@:
     \mix
     ldr     t, [sp, #ROUNDS]
     bl      .Lrounds
     ldr     t, [sp, #IN_END]
     cmp     t, cursor
-    bne     .L\mix
+    bne     .Lblock\@
     str     t, [sp, #IN]
     b       .Lstore_state
+.Lanother_kind\@:
 .endm
 
-#define MODE(how) ((how) >> 4)
+#define ENCRYPTING (ASCON_WIDE+ASCON_EMIT)
+#define DECRYPTING (ASCON_WIDE+ASCON_EMIT+ASCON_REPLACE)
 
-.Lchoose_loop:                  // r6 = MODE(how)
-    beq     1f
-    cmp     r6, #MODE(ASCON_WIDE | ASCON_EMIT)
-    beq     1f
-    cmp     r6, #MODE(ASCON_WIDE | ASCON_EMIT | ASCON_REPLACE)
-    beq     1f
+.Lchoose_loop:
+    lsrs    r6, flags, #28
+    lsrs    r7, flags, #1
+    adcs    r6, r6              // `how` without its rounds, then the unaligned bit
+    loop_if ENCRYPTING, 0, encrypt_wide
+    loop_if DECRYPTING, 0, decrypt_wide
+    loop_if 0,          0, absorb_narrow
+    loop_if ENCRYPTING, 1, crypt_wide_unaligned 0
+    loop_if DECRYPTING, 1, crypt_wide_unaligned 1
     b       .Lblock
-1:  push    {lane, out, in, flags}
-    mov     cursor, in
-    cmp     flags, #0           // loading the state keeps these flags
-    mov     u, lane
-    load_state
-    bmi     .Ldecrypt_wide
-    ldr     t, [sp, #FLAGS]
-    lsls    t, #1
-    bpl     .Labsorb_narrow
-    loop_over_blocks encrypt_wide
-    loop_over_blocks decrypt_wide
-    loop_over_blocks absorb_narrow
 
 // The permutation
 // ---------------

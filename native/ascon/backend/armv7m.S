@@ -139,12 +139,10 @@ out   .req lr
 // While a block is mixed in, the condition flags hold the top four bits of `how`:
 // N = ASCON_REPLACE, Z = ASCON_EMIT, C = ASCON_BIG_ENDIAN, V = ASCON_WIDE.
 
-// The stack frame starts with the arguments and ends with the saved r12.
-#define STATE  0
-#define OUT    4
-#define IN     8
-#define IN_END 12
-#define FLAGS  48               /* `how` in the top byte */
+// The stack frame, as pushed from r0, r3 and r12. The looped rounds push `in` and `out` below it.
+#define FRAME  {r0, r3-r12, lr}
+#define IN_END 4
+#define FLAGS  40               /* `how` in the top byte */
 
 // Runs `action` and continues at `resume` for v1.2, whose code lies out of the common path.
 .macro if_big_endian resume, action:vararg
@@ -206,6 +204,21 @@ out   .req lr
     .section .text.ascon_armv7m, "ax", %progbits
     .balign 4
 
+function ascon_scrub_stack
+  .irp scratch, r0, r1, r2, r3
+    movs    \scratch, #0
+  .endr
+    mov     r12, r0
+    sub     sp, #SCRUBBED_BYTES
+    .set    .Lat, 0
+  .rept SCRUBBED_BYTES / 4
+    str     r0, [sp, #.Lat]
+    .set    .Lat, .Lat + 4
+  .endr
+    add     sp, #SCRUBBED_BYTES
+    bx      lr
+end_function ascon_scrub_stack
+
 // uint64_t ascon_lane_from_word(uint64_t word)
 function ascon_lane_from_word
     interleave r0, r1, r2
@@ -218,14 +231,45 @@ function ascon_word_from_lane
     bx      lr
 end_function ascon_word_from_lane
 
+// The next two move ASCON_BIG_ENDIAN to the carry flag, which frees r2.
+
+// void ascon_load_pair(lanes, bytes, how)
+function ascon_load_pair
+    lsrs    r2, #6
+  .irp at, 0, 8
+    ldr     r2, [r1, #\at]
+    ldr     r3, [r1, #\at + 4]
+    if_big_endian .Lloaded\at, swap_bytes r2, r3, r12
+.Lloaded\at:
+    interleave r2, r3, r12
+    str     r2, [r0, #\at]
+    str     r3, [r0, #\at + 4]
+  .endr
+    bx      lr
+end_function ascon_load_pair
+
+// void ascon_store_pair(bytes, lanes, how)
+function ascon_store_pair
+    lsrs    r2, #6
+  .irp at, 0, 8
+    ldr     r2, [r1, #\at]
+    ldr     r3, [r1, #\at + 4]
+    deinterleave r2, r3, r12
+    if_big_endian .Lconverted\at, swap_bytes r2, r3, r12
+.Lconverted\at:
+    str     r2, [r0, #\at]
+    str     r3, [r0, #\at + 4]
+  .endr
+    bx      lr
+end_function ascon_store_pair
+
 // void ascon_permute(state, rounds) is the second half of a last block.
 function ascon_permute
     lsl     r12, r1, #24
-    mov     r3, r2
-    push    {r0-r12, lr}
-    mov     in, r2
+    mov     r3, in
+    push    FRAME
     ldm     r0, {even0-odd4}
-    lsl     t, r1, #24
+    mov     t, in
     b       .Lpermute
 end_function ascon_permute
 
@@ -234,7 +278,7 @@ function ascon_blocks
     ldr     r12, [sp]
     lsl     r12, r12, #24
     add     r3, r2
-    push    {r0-r12, lr}
+    push    FRAME
     msr     APSR_nzcvq, r12
     mov     out, r1
     mov     in, r2
@@ -247,6 +291,9 @@ function ascon_blocks
     absorb_lane even1, odd1
     b       .Lmixed
 
+.Lnext_block:
+    msr     APSR_nzcvq, t
+    bne     .Labsorb
 .Lcrypt:
     crypt_lane even0, odd0
     bvc     .Lmixed
@@ -291,9 +338,8 @@ odd_queue  .req lr
 
 .Lmixed:
     ldr     t, [sp, #FLAGS]
-    str     in, [sp, #IN]
-    str     out, [sp, #OUT]
 .Lpermute:
+    push    {in, out}
     ldr     even_queue, =QUEUE(EVEN_CONSTANT)
     ldr     odd_queue, =QUEUE(ODD_CONSTANT)
     ubfx    t, t, #23, #5       // twice the rounds: the bits of each queue to keep
@@ -309,23 +355,17 @@ odd_queue  .req lr
     lsl     even_queue, even_queue, #4
     lsls    odd_queue, odd_queue, #4
     bne     .Ltwo_rounds
-    ldr     in, [sp, #IN]
-    ldr     out, [sp, #OUT]
+    pop     {in, out}
 
 #endif
 
     ldr     u, [sp, #IN_END]
     ldr     t, [sp, #FLAGS]
     cmp     in, u
-    beq     .Ldone
-    msr     APSR_nzcvq, t
-    beq     .Lcrypt
-    b       .Labsorb
+    bne     .Lnext_block
 
-.Ldone:
-    ldr     r0, [sp, #STATE]
+    ldr     r0, [sp], #8        // the state's address
     stm     r0, {even0-odd4}
-    add     sp, #16
     pop     {r4-r12, pc}
     .ltorg
 

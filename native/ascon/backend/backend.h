@@ -25,20 +25,42 @@ void ascon_permute(uint64_t state[5], unsigned rounds);
 // `out` may equal `in`, and is ignored without ASCON_EMIT.
 void ascon_blocks(uint64_t state[5], uint8_t *out, const uint8_t *in, size_t size, unsigned how);
 
+// Zeroes the stack below the caller's frame, as deep as the core and this backend go in an
+// optimised build, since compilers spill secrets there. So each public function of the core
+// leaves all work on secrets to functions that are not inlined, and then calls this.
+void ascon_scrub_stack(void);
+
 // A lane is one of the specification's 64-bit words with its bits in the backend's order, so
 // lanes can be copied and XORed without converting them.
 #ifdef ASCON_ARMV7M
 
 // Even bits in the low half, odd bits in the high half.
+#define ASCON_INTERLEAVED
 uint64_t ascon_lane_from_word(uint64_t word);
 uint64_t ascon_word_from_lane(uint64_t lane);
+
+// Between two lanes and 16 bytes at any alignment, in the byte order that `how` gives.
+void ascon_load_pair(uint64_t lanes[2], const uint8_t *bytes, unsigned how);
+void ascon_store_pair(uint8_t *bytes, const uint64_t lanes[2], unsigned how);
+
 #define ASCON_LANE_BIT(bit) ((bit) / 2 + (bit) % 2 * 32)
+
+// The same conversion of a constant, at compile time.
+#define ASCON_PACK(x, distance, mask) (((x) | (x) >> (distance)) & (mask))
+// clang-format off
+#define ASCON_EVEN_BITS(x)                                                              \
+    ASCON_PACK(ASCON_PACK(ASCON_PACK(ASCON_PACK(ASCON_PACK((x) & 0x5555555555555555,    \
+        1, 0x3333333333333333), 2, 0x0f0f0f0f0f0f0f0f), 4, 0x00ff00ff00ff00ff),         \
+        8, 0x0000ffff0000ffff), 16, 0x00000000ffffffff)
+// clang-format on
+#define ASCON_LANE(word) (ASCON_EVEN_BITS(word##u) | ASCON_EVEN_BITS(word##u >> 1) << 32)
 
 #else
 
 #define ascon_lane_from_word(word) (word)
 #define ascon_word_from_lane(lane) (lane)
 #define ASCON_LANE_BIT(bit) (bit)
+#define ASCON_LANE(word) word
 
 #endif
 

@@ -3,7 +3,7 @@
 
 #ifdef ASCON_PORTABLE
 
-#include "../core/words.h"
+#include "words.h"
 
 #if ASCON_PORTABLE == 64
 #include "portable64.h"
@@ -54,6 +54,21 @@ ASCON_NOINLINE void ascon_permute(uint64_t state[5], unsigned rounds) {
     copy_state(x, state);
     permute(x, rounds);
     copy_state(state, x);
+}
+
+ASCON_NOINLINE void ascon_scrub_stack(void) {
+    enum { SCRUBBED_BYTES = 512, COUNT = SCRUBBED_BYTES / sizeof(size_t) };
+    size_t area[COUNT];
+    volatile size_t *words = area;
+#if ASCON_FAST
+    ASCON_UNROLL
+#endif
+    for (size_t i = 0; i < COUNT; i += 4) {
+        words[i] = 0;
+        words[i + 1] = 0;
+        words[i + 2] = 0;
+        words[i + 3] = 0;
+    }
 }
 
 ASCON_INLINE void mix_lane(uint64_t *lane, uint8_t *out, const uint8_t *in, size_t at,

@@ -3,7 +3,7 @@
 #ifndef ASCON_PORTABLE32_H
 #define ASCON_PORTABLE32_H
 
-#include "../core/words.h"
+#include "words.h"
 
 // The S-box on the 32 columns that start at bit `shift`. docs/architecture.md derives it.
 ASCON_INLINE void substitute(uint32_t y[5], const uint64_t x[5], unsigned shift,

@@ -2,7 +2,7 @@
 #ifndef ASCON_PORTABLE64_H
 #define ASCON_PORTABLE64_H
 
-#include "../core/words.h"
+#include "words.h"
 
 ASCON_INLINE uint64_t rotate_right(uint64_t x, unsigned count) {
     return x >> count | x << (64 - count);

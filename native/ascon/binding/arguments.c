@@ -20,37 +20,26 @@ void ascon_py_check(ascon_status status) {
     }
 }
 
-// The general case, which MicroPython parses, or refuses in its usual words. The table is built
-// here because a .mpy cannot have a constant one, and it is smaller this way.
-__attribute__((noinline)) static void parse_keywords(mp_arg_val_t *values,
-                                                     const ascon_py_signature *signature,
-                                                     size_t n_args, size_t n_kw,
-                                                     const mp_obj_t *args) {
+void ascon_py_parse(mp_obj_t *given, const ascon_py_signature *signature, size_t n_args,
+                    size_t n_kw, const mp_obj_t *args) {
+    size_t i = signature->total;
+    if (n_kw == 0 && n_args >= signature->required && n_args <= signature->positional) {
+        while (i-- != 0) {
+            given[i] = i < n_args ? args[i] : MP_OBJ_NULL;
+        }
+        return;
+    }
+    // MicroPython parses any other call, or refuses it in its usual words. Its table is built
+    // here because a .mpy cannot have a constant one, and because that takes less flash.
     mp_arg_t table[MAX_ARGUMENTS];
-    for (size_t i = 0; i < signature->total; i++) {
+    while (i-- != 0) {
         table[i].qst = ascon_py_keywords[signature->keywords[i]];
         table[i].flags = MP_ARG_OBJ | (i < signature->required      ? MP_ARG_REQUIRED
                                        : i >= signature->positional ? MP_ARG_KW_ONLY
                                                                     : 0);
         table[i].defval.u_obj = MP_OBJ_NULL;
     }
-    mp_arg_parse_all_kw_array(n_args, n_kw, args, signature->total, table, values);
-}
-
-void ascon_py_parse(ascon_py_call call, const ascon_py_signature *signature, size_t n_args,
-                    size_t n_kw, const mp_obj_t *args) {
-    mp_arg_val_t values[MAX_ARGUMENTS];
-    if (n_kw != 0 || n_args < signature->required || n_args > signature->positional) {
-        parse_keywords(values, signature, n_args, n_kw, args);
-        args = &values[0].u_obj;
-        n_args = signature->total;
-    }
-    for (size_t i = KW_COUNT; i-- != 0;) {
-        call[i] = MP_OBJ_NULL;
-    }
-    while (n_args-- != 0) {
-        call[signature->keywords[n_args]] = args[n_args];
-    }
+    mp_arg_parse_all_kw_array(n_args, n_kw, args, signature->total, table, (mp_arg_val_t *)given);
 }
 
 void ascon_py_get_bytes(ascon_bytes *bytes, mp_obj_t object, unsigned allowed) {
@@ -75,16 +64,6 @@ void ascon_py_get_bytes(ascon_bytes *bytes, mp_obj_t object, unsigned allowed) {
     mp_get_buffer_raise(object, &view, MP_BUFFER_READ);
     bytes->data = view.buf;
     bytes->size = view.len;
-}
-
-void ascon_py_get_out(ascon_buffer *out, mp_obj_t object) {
-    mp_buffer_info_t view;
-    if (!mp_get_buffer(object, &view, MP_BUFFER_WRITE)) {
-        ascon_py_raise(BUILTIN_TYPE(TypeError),
-                       TEXT("out must be a writable buffer", "out: writable buffer"));
-    }
-    out->data = view.buf;
-    out->size = view.len;
 }
 
 const ascon_variant *ascon_py_get_variant(mp_obj_t object, const ascon_variant *fallback) {
@@ -114,27 +93,45 @@ mp_int_t ascon_py_get_size(mp_obj_t object, mp_int_t fallback) {
     return mp_obj_get_int(object);
 }
 
-void ascon_py_get_params(ascon_params *params, ascon_bytes *mask, const ascon_py_call call) {
-    params->tag_size = (size_t)ascon_py_get_size(call[KW_taglength], ASCON_TAG_SIZE);
-    params->variant = ascon_py_get_variant(call[KW_variant], ASCON_AEAD128);
-    ascon_py_get_bytes(&params->key, call[KW_key], BINARY);
-    ascon_py_get_bytes(&params->nonce, call[KW_nonce], BINARY);
-    ascon_py_get_bytes(&params->associated_data, call[KW_associateddata], OR_TEXT | OR_NONE);
-    params->nonce_mask = NULL;
-    if (call[KW_noncemask] != MP_OBJ_NULL && call[KW_noncemask] != mp_const_none) {
-        params->nonce_mask = mask;
-        ascon_py_get_bytes(mask, call[KW_noncemask], BINARY);
+void ascon_py_get_params(ascon_py_params *params, const mp_obj_t inputs[3],
+                         const mp_obj_t options[3]) {
+    ascon_params *core = &params->core;
+    mp_obj_t variant = options[0], taglength = options[1], noncemask = options[2];
+    core->tag_size = (size_t)ascon_py_get_size(taglength, ASCON_TAG_SIZE);
+    core->variant = ascon_py_get_variant(variant, ASCON_AEAD128);
+    ascon_py_get_bytes(&core->key, inputs[0], BINARY);
+    ascon_py_get_bytes(&core->nonce, inputs[1], BINARY);
+    ascon_py_get_bytes(&core->associated_data, inputs[2], OR_TEXT | OR_NONE);
+    core->nonce_mask = NULL;
+    if (noncemask != MP_OBJ_NULL && noncemask != mp_const_none) {
+        core->nonce_mask = &params->mask;
+        ascon_py_get_bytes(&params->mask, noncemask, BINARY);
     }
 }
 
 // MicroPython's own constructors would copy the bytes, or hash them, or both.
-mp_obj_t ascon_py_new_result(ascon_buffer *out, const mp_obj_type_t *type) {
-    out->data = ascon_py_allocate(out->size + 1);
-    out->data[out->size] = '\0';
+mp_obj_t ascon_py_new_bytes(ascon_buffer *out, size_t size) {
+    out->size = size;
+    out->data = ascon_py_allocate(size + 1);
+    out->data[size] = '\0';
     mp_obj_str_t *result = ascon_py_allocate(sizeof *result);
-    result->base.type = type;
+    result->base.type = BUILTIN_TYPE(bytes);
     result->hash = 0; // computed when it is needed
-    result->len = out->size;
+    result->len = size;
     result->data = out->data;
     return MP_OBJ_FROM_PTR(result);
+}
+
+mp_obj_t ascon_py_get_output(ascon_buffer *out, mp_obj_t buffer, size_t size) {
+    if (buffer == MP_OBJ_NULL) {
+        return ascon_py_new_bytes(out, size);
+    }
+    mp_buffer_info_t view;
+    if (!mp_get_buffer(buffer, &view, MP_BUFFER_WRITE)) {
+        ascon_py_raise(BUILTIN_TYPE(TypeError),
+                       TEXT("out must be a writable buffer", "out: writable buffer"));
+    }
+    out->data = view.buf;
+    out->size = view.len;
+    return MP_OBJ_NEW_SMALL_INT(size);
 }

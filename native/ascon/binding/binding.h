@@ -73,17 +73,14 @@ typedef struct {
     uint8_t keywords[MAX_ARGUMENTS];
 } ascon_py_signature;
 
-// Each argument of a call under its keyword's index, or MP_OBJ_NULL if it was not given.
-typedef mp_obj_t ascon_py_call[KW_COUNT];
-
-void ascon_py_parse(ascon_py_call call, const ascon_py_signature *signature, size_t n_args,
+// Fills `given` in the signature's order, with MP_OBJ_NULL for what the call leaves out.
+void ascon_py_parse(mp_obj_t *given, const ascon_py_signature *signature, size_t n_args,
                     size_t n_kw, const mp_obj_t *args);
 
 // What a buffer argument may be, besides any readable buffer. A missing one is empty.
 enum { BINARY = 0, OR_TEXT = 1, OR_NONE = 2 };
 
 void ascon_py_get_bytes(ascon_bytes *bytes, mp_obj_t object, unsigned allowed);
-void ascon_py_get_out(ascon_buffer *out, mp_obj_t object);
 const ascon_variant *ascon_py_get_variant(mp_obj_t object, const ascon_variant *fallback);
 
 // Clamps an integer of any size to -1..TOO_LARGE, which no heap can hold and no sum overflows.
@@ -91,11 +88,22 @@ const ascon_variant *ascon_py_get_variant(mp_obj_t object, const ascon_variant *
 #define TOO_LARGE ((mp_int_t)(SIZE_MAX / 2))
 mp_int_t ascon_py_get_size(mp_obj_t object, mp_int_t fallback);
 
-// `mask` is where `params` points for a nonce mask.
-void ascon_py_get_params(ascon_params *params, ascon_bytes *mask, const ascon_py_call call);
+typedef struct {
+    ascon_params core;
+    ascon_bytes mask; // where `core` points for a nonce mask
+} ascon_py_params;
 
-// A bytes or str object of `out->size` bytes, to be filled through `out->data`.
-mp_obj_t ascon_py_new_result(ascon_buffer *out, const mp_obj_type_t *type);
+// Takes key, nonce and associateddata from `inputs`; variant, taglength and noncemask from
+// `options`.
+void ascon_py_get_params(ascon_py_params *params, const mp_obj_t inputs[3],
+                         const mp_obj_t options[3]);
+
+// Returns a new bytes object, to be filled through `out`.
+mp_obj_t ascon_py_new_bytes(ascon_buffer *out, size_t size);
+
+// Where `size` bytes of output go, and what the call returns: the caller's `buffer` and the
+// count, or new bytes if there is no buffer.
+mp_obj_t ascon_py_get_output(ascon_buffer *out, mp_obj_t buffer, size_t size);
 
 __attribute__((noreturn)) void ascon_py_raise(const mp_obj_type_t *type, const char *text);
 void ascon_py_check(ascon_status status);

@@ -17,51 +17,59 @@ static const ascon_py_signature signatures[] = {
 };
 // clang-format on
 
+typedef struct {
+    ascon_py_params params;
+    ascon_bytes in;
+    ascon_buffer out;
+} cipher_call;
+
+static ascon_direction direction_of(unsigned function) {
+    return function == DECRYPT || function == DECRYPT_INTO ? ASCON_DECRYPT : ASCON_ENCRYPT;
+}
+
+// Returns the call's result, yet to be filled. Its frame is gone before the core needs the stack.
+__attribute__((noinline)) static mp_obj_t prepare_cipher(cipher_call *call, const mp_obj_t *args,
+                                                         size_t n_args, size_t n_kw,
+                                                         unsigned function) {
+    mp_obj_t given[MAX_ARGUMENTS];
+    ascon_direction direction = direction_of(function);
+    bool into = function >= ENCRYPT_INTO;
+    const mp_obj_t *from_key = &given[into];
+
+    ascon_py_parse(given, &signatures[function], n_args, n_kw, args);
+    ascon_py_get_params(&call->params, &from_key[0], &from_key[4]);
+    ascon_py_get_bytes(&call->in, from_key[3], direction == ASCON_ENCRYPT ? OR_TEXT : BINARY);
+    size_t size = ascon_crypt_size(&call->params.core, call->in.size, direction);
+    return ascon_py_get_output(&call->out, into ? given[0] : MP_OBJ_NULL, size);
+}
+
 static mp_obj_t run_cipher(size_t n_args, const mp_obj_t *args, const mp_map_t *kwargs,
                            unsigned function) {
-    ascon_py_call call;
-    ascon_params params;
-    ascon_bytes mask, in;
-    ascon_buffer out;
-    ascon_direction direction = function & DECRYPT ? ASCON_DECRYPT : ASCON_ENCRYPT;
-
-    ascon_py_parse(call, &signatures[function], n_args, kwargs->used, args);
-    ascon_py_get_params(&params, &mask, call);
-    if (direction == ASCON_ENCRYPT) {
-        ascon_py_get_bytes(&in, call[KW_plaintext], OR_TEXT);
-    } else {
-        ascon_py_get_bytes(&in, call[KW_ciphertext], BINARY);
-    }
-
-    out.size = ascon_crypt_size(&params, in.size, direction);
-    mp_obj_t result = MP_OBJ_NEW_SMALL_INT(out.size);
-    if (call[KW_out] != MP_OBJ_NULL) {
-        ascon_py_get_out(&out, call[KW_out]);
-    } else {
-        result = ascon_py_new_result(&out, BUILTIN_TYPE(bytes));
-    }
-    ascon_py_check(ascon_crypt(&out, &params, &in, direction));
+    cipher_call call;
+    mp_obj_t result = prepare_cipher(&call, args, n_args, kwargs->used, function);
+    ascon_py_check(ascon_crypt(&call.out, &call.params.core, &call.in, direction_of(function)));
     return result;
 }
 
 static mp_obj_t run_hash(size_t n_args, const mp_obj_t *args, const mp_map_t *kwargs,
                          unsigned function) {
-    ascon_py_call call;
+    mp_obj_t given[4];
     ascon_bytes message, customization;
     ascon_buffer out;
     bool is_xof = function == XOF;
 
-    ascon_py_parse(call, &signatures[function], n_args, kwargs->used, args);
-    mp_int_t size = ascon_py_get_size(call[is_xof ? KW_length : KW_hashlength], ASCON_DIGEST_SIZE);
+    // hash() takes the variant before the length, and xof() after it.
+    ascon_py_parse(given, &signatures[function], n_args, kwargs->used, args);
+    mp_int_t size = ascon_py_get_size(given[2 - is_xof], ASCON_DIGEST_SIZE);
     const ascon_variant *variant =
-        ascon_py_get_variant(call[KW_variant], is_xof ? ASCON_XOF128 : ASCON_HASH256);
-    ascon_py_get_bytes(&message, call[KW_message], OR_TEXT);
-    ascon_py_get_bytes(&customization, call[KW_customization], OR_TEXT);
+        ascon_py_get_variant(given[1 + is_xof], is_xof ? ASCON_XOF128 : ASCON_HASH256);
+    ascon_py_get_bytes(&message, given[0], OR_TEXT);
+    ascon_py_get_bytes(&customization, given[3], OR_TEXT);
 
-    out.size = size < 0 ? 0 : (size_t)size;
-    ascon_py_check(
-        (is_xof ? ascon_xof_check : ascon_hash_check)(out.size, variant, customization.size));
-    mp_obj_t result = ascon_py_new_result(&out, BUILTIN_TYPE(bytes));
+    size_t out_size = size < 0 ? 0 : (size_t)size;
+    ascon_py_check(is_xof ? ascon_xof_check(out_size, variant, customization.size)
+                          : ascon_hash_check(out_size, variant, customization.size));
+    mp_obj_t result = ascon_py_new_bytes(&out, out_size);
     ascon_py_check(ascon_hash(&out, variant, &customization, &message));
     return result;
 }

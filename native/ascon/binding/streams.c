@@ -47,18 +47,19 @@ mp_obj_t ascon_py_new_sponge(const mp_obj_type_t *type, size_t n_args, size_t n_
         {0, 2, 2, {KW_message, KW_variant}},
         {0, 3, 3, {KW_message, KW_variant, KW_customization}},
     };
-    ascon_py_call call;
+    mp_obj_t given[3];
     ascon_bytes customization;
     bool is_xof = type == OUR_TYPE(Xof);
 
-    ascon_py_parse(call, &signatures[is_xof], n_args, n_kw, args);
-    ascon_py_get_bytes(&customization, call[KW_customization], OR_TEXT);
+    given[2] = MP_OBJ_NULL; // Hash() has no customization
+    ascon_py_parse(given, &signatures[is_xof], n_args, n_kw, args);
+    ascon_py_get_bytes(&customization, given[2], OR_TEXT);
     sponge_object *self = ascon_py_allocate(sizeof *self);
     self->base.type = type;
-    self->variant = ascon_py_get_variant(call[KW_variant], is_xof ? ASCON_XOF128 : ASCON_HASH256);
+    self->variant = ascon_py_get_variant(given[1], is_xof ? ASCON_XOF128 : ASCON_HASH256);
     ascon_py_check(is_xof ? ascon_xof_start(&self->sponge, self->variant, &customization)
                           : ascon_hash_start(&self->sponge, self->variant));
-    absorb(MP_OBJ_FROM_PTR(self), call[KW_message]);
+    absorb(MP_OBJ_FROM_PTR(self), given[0]);
     return MP_OBJ_FROM_PTR(self);
 }
 
@@ -68,25 +69,24 @@ static mp_obj_t copy(mp_obj_t self) {
 }
 MP_DEFINE_CONST_FUN_OBJ_1(ascon_py_copy, copy);
 
-// Returns an object of `size` bytes that starts with the digest.
-static mp_obj_t new_digest(mp_obj_t self, ascon_buffer *out, const mp_obj_type_t *type) {
+// Returns `size` new bytes that start with the digest.
+static mp_obj_t new_digest(mp_obj_t self, ascon_buffer *out, size_t size) {
     const sponge_object *hash = self_of(self, OUR_TYPE(Hash), NULL);
-    mp_obj_t result = ascon_py_new_result(out, type);
+    mp_obj_t result = ascon_py_new_bytes(out, size);
     ascon_hash_digest(&hash->sponge, out->data);
     return result;
 }
 
 static mp_obj_t digest(mp_obj_t self) {
     ascon_buffer out;
-    out.size = ASCON_DIGEST_SIZE;
-    return new_digest(self, &out, BUILTIN_TYPE(bytes));
+    return new_digest(self, &out, ASCON_DIGEST_SIZE);
 }
 MP_DEFINE_CONST_FUN_OBJ_1(ascon_py_digest, digest);
 
 static mp_obj_t hexdigest(mp_obj_t self) {
     ascon_buffer out;
-    out.size = 2 * ASCON_DIGEST_SIZE;
-    mp_obj_t result = new_digest(self, &out, &mp_type_str);
+    mp_obj_t result = new_digest(self, &out, 2 * ASCON_DIGEST_SIZE);
+    ((mp_obj_base_t *)MP_OBJ_TO_PTR(result))->type = &mp_type_str; // the layout is the same
     // In place from the end, with no table or branch, since a digest may be a secret.
     for (size_t i = out.size; i-- != 0;) {
         unsigned digit = out.data[i / 2] >> (i % 2 ? 0 : 4) & 15;
@@ -122,8 +122,7 @@ static mp_obj_t xof_read(mp_obj_t self, mp_obj_t length) {
         ascon_py_raise(BUILTIN_TYPE(ValueError), "length is negative");
     }
     ascon_buffer out;
-    out.size = (size_t)size;
-    mp_obj_t result = ascon_py_new_result(&out, BUILTIN_TYPE(bytes));
+    mp_obj_t result = ascon_py_new_bytes(&out, (size_t)size);
     ascon_xof_read(xof_of(self), &out);
     return result;
 }
@@ -131,7 +130,7 @@ MP_DEFINE_CONST_FUN_OBJ_2(ascon_py_read, xof_read);
 
 static mp_obj_t xof_readinto(mp_obj_t self, mp_obj_t buffer) {
     ascon_buffer out;
-    ascon_py_get_out(&out, buffer);
+    ascon_py_get_output(&out, buffer, 0);
     ascon_xof_read(xof_of(self), &out);
     return MP_OBJ_NEW_SMALL_INT(out.size);
 }
@@ -152,15 +151,14 @@ mp_obj_t ascon_py_new_cipher(const mp_obj_type_t *type, size_t n_args, size_t n_
                              const mp_obj_t *args) {
     static const ascon_py_signature signature = {
         2, 4, 6, {KW_key, KW_nonce, KW_associateddata, KW_variant, KW_taglength, KW_noncemask}};
-    ascon_py_call call;
-    ascon_params params;
-    ascon_bytes mask;
+    mp_obj_t given[6];
+    ascon_py_params params;
 
-    ascon_py_parse(call, &signature, n_args, n_kw, args);
-    ascon_py_get_params(&params, &mask, call);
+    ascon_py_parse(given, &signature, n_args, n_kw, args);
+    ascon_py_get_params(&params, &given[0], &given[3]);
     cipher_object *self = ascon_py_allocate(sizeof *self);
     self->base.type = type;
-    ascon_py_check(ascon_aead_start(&self->aead, &params,
+    ascon_py_check(ascon_aead_start(&self->aead, &params.core,
                                     type == OUR_TYPE(Encryptor) ? ASCON_ENCRYPT : ASCON_DECRYPT));
     return MP_OBJ_FROM_PTR(self);
 }
@@ -177,13 +175,7 @@ static mp_obj_t update_into(mp_obj_t self, mp_obj_t buffer, mp_obj_t data) {
     ascon_bytes in;
     ascon_buffer out;
     ascon_py_get_bytes(&in, data, mp_obj_get_type(self) == OUR_TYPE(Encryptor) ? OR_TEXT : BINARY);
-    out.size = in.size;
-    mp_obj_t result = MP_OBJ_NEW_SMALL_INT(in.size);
-    if (buffer != MP_OBJ_NULL) {
-        ascon_py_get_out(&out, buffer);
-    } else {
-        result = ascon_py_new_result(&out, BUILTIN_TYPE(bytes));
-    }
+    mp_obj_t result = ascon_py_get_output(&out, buffer, in.size);
     ascon_py_check(ascon_aead_update(any_aead(self), &out, &in));
     return result;
 }
@@ -197,8 +189,7 @@ MP_DEFINE_CONST_FUN_OBJ_2(ascon_py_update, update);
 static mp_obj_t finish(mp_obj_t self) {
     ascon_aead *aead = aead_of(self, OUR_TYPE(Encryptor), NULL);
     ascon_buffer tag;
-    tag.size = ascon_aead_tag_size(aead);
-    mp_obj_t result = ascon_py_new_result(&tag, BUILTIN_TYPE(bytes));
+    mp_obj_t result = ascon_py_new_bytes(&tag, ascon_aead_tag_size(aead));
     ascon_py_check(ascon_aead_finish(aead, tag.data));
     return result;
 }

@@ -69,9 +69,9 @@ const char *ascon_status_text(ascon_status status);
 enum { ASCON_CIPHER = 1, ASCON_HASH = 2, ASCON_XOF = 4, ASCON_CXOF = 8 };
 
 typedef struct {
-    uint64_t iv;
+    uint64_t iv; // as a lane: see backend.h
     char name[14];
-    uint8_t how; // rate, rounds between blocks and byte order: see backend.h
+    uint8_t how; // rate, rounds between blocks and byte order
     uint8_t kind : 4;
     uint8_t key_words : 4; // of 32 bits
 } ascon_variant;
@@ -149,11 +149,11 @@ typedef struct {
 
 typedef struct {
     ascon_sponge sponge;
-    uint64_t key[2];   // the last 16 bytes, as lanes
+    uint64_t key[2]; // the last 16 bytes, as lanes
+    const ascon_variant *variant;
     uint32_t key_head; // the 4 bytes before them, in Ascon-80pq
-    uint8_t key_words;
     uint8_t tag_size;
-    uint8_t direction;
+    uint8_t action; // ASCON_EMIT and ASCON_REPLACE, as in backend.h
 } ascon_aead;
 
 // Start, authenticate any number of times, update any number of times, then finish (to encrypt)

@@ -41,13 +41,13 @@ ascon_status ascon_xof_check(size_t out_size, const ascon_variant *variant,
 #if ASCON_FAST
 
 // The state after the first permutation, for ascon_variants[1..3]: a fifth of a short hash.
-static const uint64_t initial_words[3][5] = {
-    {0x9b1e5494e934d681, 0x4bc3a01e333751d2, 0xae65396c6b34b81a, 0x3c7fd4a4d56a4db3,
-     0x1a5c464906c5976d},
-    {0xda82ce768d9447eb, 0xcc7ce6c75f1ef969, 0xe7508fd780085631, 0x0ee0ea53416b58cc,
-     0xe0547524db6f0bde},
-    {0x675527c2a0e8de03, 0x43d12d7dc0377bbc, 0xe9901dec426e81b5, 0x2ab14907720780b6,
-     0x8f3f1d02d432bc46},
+static const uint64_t initial_lanes[3][5] = {
+    {ASCON_LANE(0x9b1e5494e934d681), ASCON_LANE(0x4bc3a01e333751d2), ASCON_LANE(0xae65396c6b34b81a),
+     ASCON_LANE(0x3c7fd4a4d56a4db3), ASCON_LANE(0x1a5c464906c5976d)},
+    {ASCON_LANE(0xda82ce768d9447eb), ASCON_LANE(0xcc7ce6c75f1ef969), ASCON_LANE(0xe7508fd780085631),
+     ASCON_LANE(0x0ee0ea53416b58cc), ASCON_LANE(0xe0547524db6f0bde)},
+    {ASCON_LANE(0x675527c2a0e8de03), ASCON_LANE(0x43d12d7dc0377bbc), ASCON_LANE(0xe9901dec426e81b5),
+     ASCON_LANE(0x2ab14907720780b6), ASCON_LANE(0x8f3f1d02d432bc46)},
 };
 
 #endif
@@ -55,14 +55,14 @@ static const uint64_t initial_words[3][5] = {
 ASCON_INLINE void set_initial_state(uint64_t lanes[5], const ascon_variant *variant) {
 #if ASCON_FAST
     if (!is_big_endian(variant->how)) {
-        const uint64_t *words = initial_words[variant - ASCON_HASH256];
+        const uint64_t *stored = initial_lanes[variant - ASCON_HASH256];
         for (size_t i = 0; i < 5; i++) {
-            lanes[i] = ascon_lane_from_word(words[i]);
+            lanes[i] = stored[i];
         }
         return;
     }
 #endif
-    lanes[0] = ascon_lane_from_word(variant->iv);
+    lanes[0] = variant->iv;
     lanes[1] = lanes[2] = lanes[3] = lanes[4] = 0;
     ascon_permute(lanes, ASCON_FULL_ROUNDS);
 }
@@ -78,18 +78,25 @@ ASCON_NOINLINE static void start(ascon_sponge *sponge, const ascon_variant *vari
         sponge->lanes[0] ^= ascon_lane_from_word((uint64_t)bits);
         ascon_permute(sponge->lanes, ASCON_FULL_ROUNDS);
         absorb(sponge, customization);
-        ascon_pad(sponge, ASCON_FULL_ROUNDS);
+        ascon_end_block(sponge, ASCON_FULL_ROUNDS);
     }
 }
 
 ASCON_NOINLINE static void squeeze(ascon_sponge *sponge, uint8_t *out, size_t size) {
     if (sponge->phase == ABSORBING) {
         sponge->phase = SQUEEZING;
-        ascon_pad(sponge, ASCON_FULL_ROUNDS);
+        ascon_end_block(sponge, ASCON_FULL_ROUNDS);
     }
     if (size != 0) {
+        // Squeezing is encrypting zeros. The last byte goes apart, so that the permutation after
+        // it waits for a read that may never come.
         memset(out, 0, size);
-        ascon_duplex(sponge, out, out, size, ASCON_SQUEEZING);
+        if (sponge->used == ASCON_HASH_BLOCK_SIZE) {
+            sponge->used = 0;
+            ascon_permute(sponge->lanes, sponge->how & ASCON_ROUNDS);
+        }
+        ascon_duplex(sponge, out, out, size - 1, ASCON_ENCRYPTING);
+        ascon_mix(sponge, out + size - 1, out + size - 1, 1, ASCON_ENCRYPTING);
     }
 }
 

@@ -1,13 +1,6 @@
 // Comparing and erasing secrets.
 #include "sponge.h"
 
-// Deeper than any call into the core goes in an optimised build. The tests search the dead stack.
-#if defined(ASCON_ARMV6M) || defined(ASCON_ARMV7M)
-#define SCRUBBED_BYTES 256
-#else
-#define SCRUBBED_BYTES 512
-#endif
-
 ASCON_NOINLINE bool ascon_equal(const uint8_t *a, const uint8_t *b, size_t size) {
     uint32_t difference = 0;
 #if ASCON_CPU_UNALIGNED
@@ -34,19 +27,3 @@ void ascon_wipe(void *object, size_t size) {
         words[i] = 0;
     }
 }
-
-// Xtensa needs assembly to reach its register windows.
-#ifndef ASCON_XTENSA
-
-ASCON_NOINLINE void ascon_scrub_stack(void) {
-    enum { COUNT = SCRUBBED_BYTES / sizeof(size_t), STRIDE = ASCON_FAST ? COUNT : 8 };
-    volatile size_t area[COUNT];
-    for (volatile size_t *run = area; run != area + COUNT; run += STRIDE) {
-        ASCON_UNROLL
-        for (size_t i = 0; i < STRIDE; i++) {
-            run[i] = 0;
-        }
-    }
-}
-
-#endif

@@ -2,40 +2,52 @@
 #ifndef ASCON_SPONGE_H
 #define ASCON_SPONGE_H
 
+#include "../backend/words.h"
 #include "ascon.h"
-#include "words.h"
 
 #define ASCON_FULL_ROUNDS 12
 
-// What ascon_duplex() does with its input. Squeezing is encrypting zeros, except that the
-// permutation after a block waits until more output is wanted.
+// A step of a mode that has several callers. At 16 bytes the calls between steps would be a tenth
+// of the time, so each caller gets a copy, except where flash is as scarce as on a SAMD21.
+#if ASCON_FAST || !defined(ASCON_ARMV6M)
+#define ASCON_INLINE_STEPS 1
+#define ASCON_STEP ASCON_INLINE
+#define ASCON_UNROLL_STEP ASCON_UNROLL
+#else
+#define ASCON_INLINE_STEPS 0
+#define ASCON_STEP static
+#define ASCON_UNROLL_STEP
+#endif
+
+// What to do with the input. These bits join the sponge's own in `how`.
 enum {
     ASCON_ABSORBING = 0,
     ASCON_ENCRYPTING = ASCON_EMIT,
     ASCON_DECRYPTING = ASCON_EMIT | ASCON_REPLACE,
-    ASCON_LAZY = 0x100,
-    ASCON_SQUEEZING = ASCON_EMIT | ASCON_LAZY,
 };
 
-// Takes any number of bytes, from any place in a block.
+// Takes any number of bytes, from any place in a block, and permutes after each full block.
 void ascon_duplex(ascon_sponge *sponge, uint8_t *out, const uint8_t *in, size_t size,
                   unsigned action);
 
-// Ends the current block with the padding bit, and permutes unless `rounds` is 0.
-void ascon_pad(ascon_sponge *sponge, unsigned rounds);
+// Takes no more than the rest of the current block, and does not permute.
+void ascon_mix(ascon_sponge *sponge, uint8_t *out, const uint8_t *in, size_t size, unsigned action);
+
+// Pads the current block, and permutes.
+void ascon_end_block(ascon_sponge *sponge, unsigned rounds);
+
+// The same as ascon_duplex(), but whole blocks go straight to the backend.
+ASCON_INLINE void duplex(ascon_sponge *sponge, uint8_t *out, const uint8_t *in, size_t size,
+                         unsigned action) {
+    if (ASCON_INLINE_STEPS && size != 0 && (sponge->used | size % 16) == 0) {
+        ascon_blocks(sponge->lanes, out, in, size, sponge->how | action);
+    } else {
+        ascon_duplex(sponge, out, in, size, action);
+    }
+}
 
 ASCON_INLINE void absorb(ascon_sponge *sponge, const ascon_bytes *in) {
     ascon_duplex(sponge, NULL, in->data, in->size, ASCON_ABSORBING);
 }
-
-ASCON_INLINE void flip_bit(uint64_t *lane, unsigned bit_of_word) {
-    unsigned bit = ASCON_LANE_BIT(bit_of_word);
-    uint32_t mask = (uint32_t)1 << bit % 32; // a 64-bit shift would be a library call
-    *lane ^= bit < 32 ? mask : (uint64_t)mask << 32;
-}
-
-// Zeroes the stack below the caller's frame, where the functions that it called may have
-// spilled secrets. So a public function leaves all work on secrets to ASCON_NOINLINE ones.
-void ascon_scrub_stack(void);
 
 #endif

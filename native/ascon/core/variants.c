@@ -3,9 +3,9 @@
 
 #define ORDER_LITTLE 0
 #define ORDER_BIG ASCON_BIG_ENDIAN
-#define ROW(name, kind, iv, key, rate, rounds, order)                                              \
-    {iv, "Ascon-" #name, (rounds) | ((rate) == 16 ? ASCON_WIDE : 0) | ORDER_##order, ASCON_##kind, \
-     (key) / 4},
+#define ROW(name, kind, iv, key, rate, rounds, order)                                            \
+    {ASCON_LANE(iv), "Ascon-" #name, (rounds) | ((rate) == 16 ? ASCON_WIDE : 0) | ORDER_##order, \
+     ASCON_##kind, (key) / 4},
 
 const ascon_variant ascon_variants[ASCON_VARIANT_COUNT] = {ASCON_VARIANTS(ROW)};
 

@@ -1,6 +1,5 @@
 """Runs the core and an Arm backend in Unicorn, and counts what one call executes."""
 
-import struct
 from collections import Counter
 from functools import cache
 from pathlib import Path
@@ -11,13 +10,21 @@ from unicorn import UC_ARCH_ARM, UC_HOOK_BLOCK, UC_MODE_MCLASS, UC_MODE_THUMB, a
 from unicorn.unicorn import Uc
 
 from .build import ARM_CORES, MODULE, backend_bytes, library_sources
-from .cases import KEY, NONCE, Case, Count
+from .cases import Case, Count
+from .machine import (
+    RAM,
+    RAM_SIZE,
+    STACK_SIZE,
+    STACK_TOP,
+    UNTOUCHED,
+    BaseMachine,
+    pack_words,
+    read_symbols,
+)
 from .timing import MODELS, Instruction
 
-CODE, RAM, REGION_SIZE = 0x10000, 0x20000000, 0x10000
-STACK_TOP, STACK_SIZE = RAM + REGION_SIZE - 16, 0x1000
-RETURN = CODE + REGION_SIZE - 2
-UNTOUCHED = 0xA5
+CODE, CODE_SIZE = 0x10000, 0x10000
+RETURN = CODE + CODE_SIZE - 2
 
 _CPUS = {
     "m0plus": arm_const.UC_CPU_ARM_CORTEX_M0,
@@ -39,17 +46,12 @@ class Image:
         self.path = directory / "ascon.elf"
         link = f"-Wl,-Ttext={CODE:#x},--entry=ascon_crypt"
         self.toolchain.run(link, *self.objects, "-lc_nano", "-o", self.path)
+        self.symbols = read_symbols(self.path)
         with self.path.open("rb") as file:
-            elf = ELFFile(file)
             self.sections = {
                 section["sh_addr"]: section.data()
-                for section in elf.iter_sections()
+                for section in ELFFile(file).iter_sections()
                 if section.name in (".text", ".rodata")
-            }
-            self.symbols: dict[str, int] = {
-                symbol.name: symbol["st_value"]
-                for table in elf.iter_sections("SHT_SYMTAB")
-                for symbol in table.iter_symbols()  # type: ignore[attr-defined]
             }
 
     def count(self, case: Case) -> Count:
@@ -65,60 +67,33 @@ class Image:
         return Count(machine.read(out, len(case.output)), instructions, cycles, stack_bytes)
 
 
-class Machine:
+class Machine(BaseMachine):
     """A fresh core with an image in its flash."""
 
     def __init__(self, image: Image) -> None:
         self.image = image
         self.cpu = Uc(UC_ARCH_ARM, UC_MODE_THUMB | UC_MODE_MCLASS)
         self.cpu.ctl_set_cpu_model(_CPUS[image.core])
-        self.cpu.mem_map(CODE, REGION_SIZE)
-        self.cpu.mem_map(RAM, REGION_SIZE)
+        self.cpu.mem_map(CODE, CODE_SIZE)
+        self.cpu.mem_map(RAM, RAM_SIZE)
         for address, data in image.sections.items():
             self.cpu.mem_write(address, data)
-        self._free = RAM
-
-    def put(self, data: bytes, offset: int = 0) -> int:
-        """Copies `data` into RAM, `offset` bytes past an 8-byte boundary."""
-        address = self._free + offset
-        self.cpu.mem_write(address, data)
-        self._free = (address + len(data) + 15) & ~7
-        return address
-
-    def put_words(self, *words: int) -> int:
-        return self.put(struct.pack(f"<{len(words)}I", *words))
 
     def read(self, address: int, size: int) -> bytes:
         return bytes(self.cpu.mem_read(address, size))
 
-    def dead_stack(self) -> bytes:
-        return self.read(STACK_TOP - STACK_SIZE, STACK_SIZE)
+    def write(self, address: int, data: bytes) -> None:
+        self.cpu.mem_write(address, data)
 
     def call(self, function: str, *arguments: int) -> int:
-        """Calls with up to eight word-sized arguments, on a stack filled with UNTOUCHED."""
-        on_stack = arguments[len(_ARGUMENT_REGISTERS) :]
-        stack = bytes([UNTOUCHED]) * STACK_SIZE + struct.pack(f"<{len(on_stack)}I", *on_stack)
-        self.cpu.mem_write(STACK_TOP - STACK_SIZE, stack)
+        on_stack = pack_words(*arguments[len(_ARGUMENT_REGISTERS) :])
+        self.write(STACK_TOP - STACK_SIZE, bytes([UNTOUCHED]) * STACK_SIZE + on_stack)
         for register, value in zip(_ARGUMENT_REGISTERS, arguments):
             self.cpu.reg_write(register, value)
         self.cpu.reg_write(arm_const.UC_ARM_REG_SP, STACK_TOP)
         self.cpu.reg_write(arm_const.UC_ARM_REG_LR, RETURN | 1)
         self.cpu.emu_start(self.image.symbols[function] | 1, RETURN)
         return int(self.cpu.reg_read(arm_const.UC_ARM_REG_R0))
-
-    def variant(self, name: str) -> int:
-        return self.call("ascon_find_variant", self.put(name.encode()), len(name))
-
-    def prepare(self, case: Case) -> tuple[int, list[int]]:
-        """Lays out a case's arguments. Returns where its output will be, and them."""
-        variant = self.variant(case.variant)
-        out = self.put(bytes(len(case.output)), case.offset)
-        out_buffer = self.put_words(out, len(case.output))
-        data = self.put_words(self.put(case.input, case.offset), len(case.input))
-        if case.operation == "hash":
-            return out, [out_buffer, variant, self.put_words(0, 0), data]
-        params = self.put_words(variant, self.put(KEY), 16, self.put(NONCE), 16, 0, 0, 0, 16)
-        return out, [out_buffer, params, data, int(case.operation == "decrypt")]
 
     def price(self, blocks: list[tuple[int, int]]) -> tuple[int, int]:
         """Returns the instructions and the modelled cycles of a trace of (address, size)."""

@@ -5,10 +5,15 @@
 #include <stdbool.h>
 #include <string.h>
 
-#include "../backend/backend.h"
+#include "backend.h"
 #include "compiler.h"
 
 typedef uint32_t ASCON_MAY_ALIAS ascon_u32;
+typedef size_t ASCON_MAY_ALIAS ascon_native;
+
+// Where in memory a word's byte or half of significance `i` lies.
+#define ASCON_BYTE_AT(i) (ASCON_CPU_BIG_ENDIAN ? 7 - (i) : (i))
+#define ASCON_HALF_AT(i) (ASCON_CPU_BIG_ENDIAN ? 1 - (i) : (i))
 
 ASCON_INLINE bool is_big_endian(unsigned how) {
     return ASCON_FULL && (how & ASCON_BIG_ENDIAN);
@@ -20,21 +25,26 @@ ASCON_INLINE bool is_swapped(unsigned how) {
 }
 
 ASCON_INLINE unsigned block_size(unsigned how) {
-    return how & ASCON_WIDE ? 16 : 8;
+    return 8 + (how & ASCON_WIDE) / (ASCON_WIDE / 8);
 }
 
 ASCON_INLINE uint64_t join_halves(uint32_t high, uint32_t low) {
     return (uint64_t)high << 32 | low;
 }
 
-// Compilers turn these into one instruction where there is one. The builtins would call libgcc
-// where there is none, and a .mpy cannot.
+// Compilers turn this into one instruction where there is one. Elsewhere they must not see it,
+// or they call libgcc, which a .mpy cannot.
 ASCON_INLINE uint32_t swap32(uint32_t x) {
-    return x << 24 | (x & 0xff00) << 8 | (x >> 8 & 0xff00) | x >> 24;
+    x = x << 16 | x >> 16;
+    uint32_t raised = (x & 0x00ff00ff) << 8;
+#if !defined(__arm__) && !defined(__i386__)
+    ASCON_OPAQUE(raised);
+#endif
+    return raised | (x >> 8 & 0x00ff00ff);
 }
 
 ASCON_INLINE uint64_t swap64(uint64_t x) {
-#if defined(__GNUC__) && __SIZEOF_POINTER__ == 8
+#if defined(__GNUC__) && ASCON_CPU_64_BIT
     return __builtin_bswap64(x);
 #else
     return join_halves(swap32((uint32_t)x), swap32((uint32_t)(x >> 32)));
@@ -61,10 +71,6 @@ ASCON_INLINE void store_native(uint8_t *bytes, uint64_t word) {
 }
 
 #else
-
-// Where in memory the byte or half of significance `i` lies.
-#define ASCON_BYTE_AT(i) (ASCON_CPU_BIG_ENDIAN ? 7 - (i) : (i))
-#define ASCON_HALF_AT(i) (ASCON_CPU_BIG_ENDIAN ? 1 - (i) : (i))
 
 ASCON_INLINE uint64_t load_native(const uint8_t *bytes) {
     if ((uintptr_t)bytes % 4 == 0) {
@@ -94,6 +100,16 @@ ASCON_INLINE void store_native(uint8_t *bytes, uint64_t word) {
 }
 
 #endif
+
+// Bit 64 is the lowest of the second lane's word, and so on.
+ASCON_INLINE void flip_bit(uint64_t *lanes, unsigned bit) {
+    unsigned place = ASCON_LANE_BIT(bit % 64);
+#if ASCON_CPU_64_BIT
+    lanes[bit / 64] ^= (uint64_t)1 << place;
+#else
+    ((ascon_u32 *)&lanes[bit / 64])[ASCON_HALF_AT(place / 32)] ^= (uint32_t)1 << place % 32;
+#endif
+}
 
 ASCON_INLINE uint64_t load_word(const uint8_t *bytes, unsigned how) {
     uint64_t word = load_native(bytes);

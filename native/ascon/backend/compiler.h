@@ -2,6 +2,8 @@
 #ifndef ASCON_COMPILER_H
 #define ASCON_COMPILER_H
 
+#include <stdint.h>
+
 #ifdef __GNUC__
 #define ASCON_INLINE static inline __attribute__((always_inline))
 #define ASCON_NOINLINE __attribute__((noinline))
@@ -22,6 +24,8 @@
 #else
 #define ASCON_CPU_BIG_ENDIAN 0
 #endif
+
+#define ASCON_CPU_64_BIT (SIZE_MAX > 0xffffffff)
 
 // Whether the CPU loads a word from any address.
 #ifndef ASCON_CPU_UNALIGNED
