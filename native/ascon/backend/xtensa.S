@@ -212,6 +212,7 @@
 .endm
 
 .macro mix_bytewise at, step
+    ssai    8
     mix_half_bytewise x0_lo, \at, \step
     mix_half_bytewise x0_hi, (\at+4*\step), \step
     bbci    mode, WIDE_BIT, 1f
@@ -302,23 +303,27 @@ function ascon_blocks, FRAME_SIZE
     l32i    t0, sp, AT_LEFT
     j       .Lblock
 
-.Lbytewise:
-    ssai    8
-#if ASCON_FULL
-    bbci    mode, BIG_ENDIAN_BIT, .Llittle_endian
-    mix_bytewise 7, -1
-.Llittle_endian:
-#endif
+.Lbytes_upwards:
     mix_bytewise 0, 1
+#if ASCON_FULL
+.Lbytes_downwards:
+    mix_bytewise 7, -1
+
+// These two are in reach of a conditional branch, which the aligned modes then do not take.
+.Lbig_endian:
+    j       .Lbytes_downwards
+#endif
+.Lmisaligned:
+    j       .Lbytes_upwards
 
 .Labsorb:
     mix_aligned absorb_lane
 
 .Lother_modes:
-    bgei    mode, MISALIGNED, .Lbytewise
 #if ASCON_FULL
-    bbsi    mode, BIG_ENDIAN_BIT, .Lbytewise
+    bbsi    mode, BIG_ENDIAN_BIT, .Lbig_endian
 #endif
+    bgei    mode, MISALIGNED, .Lmisaligned
     bbci    mode, EMIT_BIT, .Labsorb
     bbci    mode, REPLACE_BIT, .Lencrypt_one_lane
     mix_aligned decrypt_lane
@@ -352,8 +357,8 @@ function ascon_blocks, FRAME_SIZE
     retw
     .size   ascon_blocks, . - ascon_blocks
 
-// Wiping
-// ------
+// Scrubbing
+// ---------
 
 // C cannot do this here. The top of each frame is kept for spilled registers, out of an array's
 // reach, and a returned function's window keeps its secrets until a later call spills them.

@@ -66,8 +66,8 @@ class Machine(BaseMachine):
     def __init__(self, image: Image, *options: str) -> None:
         self.image = image
         self.log = b""
-        self._ram_file = tempfile.NamedTemporaryFile()  # noqa: SIM115
-        self._log_file = tempfile.NamedTemporaryFile()  # noqa: SIM115
+        self._ram_file = tempfile.NamedTemporaryFile()
+        self._log_file = tempfile.NamedTemporaryFile()
         self._ram_file.truncate(RAM_SIZE)
         self._ram = mmap.mmap(self._ram_file.fileno(), RAM_SIZE)
         qemu = ["qemu-xtensa", "-cpu", "dc233c", "-D", self._log_file.name, *options]

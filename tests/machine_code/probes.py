@@ -1,0 +1,86 @@
+"""Machines that record their last call.
+
+`flow` identifies the instructions that ran, in order. `accesses` lists every load and store.
+`preserved` reads and sets the registers that a function must leave as they were.
+"""
+
+import re
+from collections import namedtuple
+
+from unicorn import UC_HOOK_BLOCK, UC_HOOK_MEM_READ, UC_HOOK_MEM_WRITE, UC_MEM_WRITE, arm_const
+
+from tools.cycles import arm, xtensa
+
+Access = namedtuple("Access", "address size is_write")
+
+
+class ArmProbe(arm.Machine):
+    SAVED = [getattr(arm_const, f"UC_ARM_REG_R{number}") for number in range(4, 12)]
+
+    def __init__(self, build, flow, accesses):
+        super().__init__(build.image)
+        if flow:
+            self.cpu.hook_add(UC_HOOK_BLOCK, self._on_block)
+        if accesses:
+            self.cpu.hook_add(UC_HOOK_MEM_READ | UC_HOOK_MEM_WRITE, self._on_access)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        pass
+
+    def _on_block(self, _, address, size, __):
+        self.flow.append((address, size))
+
+    def _on_access(self, _, kind, address, size, *__):
+        self.accesses.append(Access(address, size, kind == UC_MEM_WRITE))
+
+    def call(self, function, *arguments):
+        self.flow, self.accesses = [], []
+        result = super().call(function, *arguments)
+        assert self.cpu.reg_read(arm_const.UC_ARM_REG_SP) == arm.STACK_TOP, f"{function} moved sp"
+        return result
+
+    @property
+    def preserved(self):
+        return tuple(map(self.cpu.reg_read, self.SAVED))
+
+    @preserved.setter
+    def preserved(self, values):
+        for register, value in zip(self.SAVED, values, strict=True):
+            self.cpu.reg_write(register, value)
+
+
+class XtensaProbe(xtensa.Machine):
+    """qemu logs no addresses, so they come from the registers that it dumps at each load and store.
+
+    That is slow, and so is done only when the flow is not wanted.
+    """
+
+    TRANSFER = r"(?m)^ *(\w+):\t.*\t([ls])(8|16|32)[us]?i(?:\.n)?\ta\d+, a(\d+), (\w+)"
+
+    def __init__(self, build, flow, accesses):
+        self.transfers = {}
+        options = xtensa.LOG_BLOCKS if flow else ()
+        if accesses and not flow:
+            for at, kind, bits, base, offset in re.findall(self.TRANSFER, build.listing):
+                self.transfers[int(at, 16)] = int(base), int(offset, 0), int(bits) // 8, kind == "s"
+            only = ",".join(f"{at:#x}+1" for at in self.transfers)
+            options = (xtensa.one_instruction_per_block(), "-d", "cpu,nochain", "-dfilter", only)
+        super().__init__(build.image, *options)
+
+    @property
+    def flow(self):
+        return self.blocks()
+
+    @property
+    def accesses(self):
+        found = []
+        for dump in re.split(rb"(?m)^PC=", self.log)[1:]:
+            at = int(dump[:8], 16)
+            if not self.is_monitor(at):
+                base, offset, size, is_write = self.transfers[at]
+                address = int(re.search(rb"\bA%02d=(\w+)" % base, dump)[1], 16) + offset
+                found.append(Access(address, size, is_write))
+        return found

@@ -1,0 +1,63 @@
+"""The builds that are checked, each compiled as its port compiles it."""
+
+import subprocess
+from dataclasses import dataclass
+
+from machine_code.probes import ArmProbe, XtensaProbe
+from tools.cycles import arm, xtensa
+from tools.cycles.build import MODULE
+
+
+@dataclass(frozen=True)
+class Target:
+    core: str
+    tuning: str = "size"
+    optimisation: str = "Os"
+
+    def __str__(self):
+        return f"{self.core}-{self.tuning}-{self.optimisation}"
+
+    @property
+    def backend(self):
+        return {"m0plus": "armv6m", "m3": "armv7m", "m4": "armv7m", "xtensa": "xtensa"}[self.core]
+
+    def build(self, directory, module=MODULE):
+        if self.core == "xtensa":
+            flags = (f"-DASCON_TUNE={self.tuning}", f"-{self.optimisation}")
+            image = xtensa.Image(directory, module, flags)
+        else:
+            image = arm.Image(self.core, self.tuning, directory, module)
+        objdump = image.toolchain.compiler.removesuffix("gcc") + "objdump"
+        listing = subprocess.check_output([objdump, "--disassemble", image.path], text=True)
+        return Build(self, image, listing)
+
+    def build_with(self, fault, directory):
+        return self.build(directory / "build", fault.plant(directory) / "ascon")
+
+    def build_assembly_with(self, fault, directory):
+        """Leaves out the core, which takes most of the time."""
+        module = fault.plant(directory) / "ascon"
+        for source in module.glob("*/*.c"):
+            source.unlink()
+        return self.build(directory / "build", module)
+
+
+@dataclass(frozen=True)
+class Build:
+    target: Target
+    image: arm.Image | xtensa.Image
+    listing: str
+
+    def start(self, *, flow=False, accesses=False):
+        """A fresh machine that records those of each call."""
+        probe = XtensaProbe if self.target.core == "xtensa" else ArmProbe
+        return probe(self, flow, accesses)
+
+
+M0, M4, XTENSA = ONE_PER_BACKEND = Target("m0plus"), Target("m4"), Target("xtensa", "size", "O2")
+TARGETS = [
+    *(Target(core, tuning) for core in ("m0plus", "m3", "m4") for tuning in ("size", "speed")),
+    XTENSA,
+    Target("xtensa", "speed", "O2"),
+    Target("xtensa"),  # a .mpy is compiled with -Os
+]

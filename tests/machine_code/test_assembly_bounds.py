@@ -1,0 +1,88 @@
+"""The assembly keeps its caller's registers, and touches only its buffers and its own frame."""
+
+from itertools import product
+
+import pytest
+
+from machine_code.targets import ONE_PER_BACKEND
+from machine_code.workload import BIG_ENDIAN, EMIT, REPLACE, WIDE
+from safety.builds import Fault
+from tools.cycles.machine import RAM, STACK_TOP
+
+pytestmark = pytest.mark.slow
+
+FRAME = range(STACK_TOP - 96, STACK_TOP)
+FIFTH_ARGUMENT = range(STACK_TOP, STACK_TOP + 4)
+
+# Code for the top of ascon_blocks(state, out, in, size, how), by fault: on Arm, and on Xtensa,
+# where a caller's registers can be reached only after they have been spilled.
+FAULTS = {
+    "changed a register": ("mov r8, r0", "s32i a2, sp, FRAME_SIZE - 8"),
+    "read outside": ("push {r4}; ldrb r4, [r2, r3]; pop {r4}", "add a7, a4, a5; l8ui a7, a7, 0"),
+    "wrote outside": ("strb r0, [r1, r3]", "add a7, a3, a5; s8i a7, a7, 0"),
+}
+
+
+def check_call(machine, function, *arguments, reads=(), writes=(), frame=FRAME):
+    marks = tuple(0xC0DE0000 + i for i in range(len(machine.preserved)))
+    machine.preserved = marks
+    machine.call(function, *arguments)
+    call = f"{function}({', '.join(map(hex, arguments))})"
+    assert machine.preserved == marks, f"{call} changed a register"
+
+    writable = [*writes, frame]
+    readable = [*writable, *reads, range(RAM)]  # constants lie with the code, below RAM
+    touched = set()
+    for address, size, is_write in machine.accesses:
+        allowed, verb = (writable, "wrote") if is_write else (readable, "read")
+        is_inside = any(address in area and address + size - 1 in area for area in allowed)
+        assert is_inside, f"{call} {verb} outside its buffers, at {address:#x}"
+        touched.update(range(address, address + size))
+    assert all(touched.issuperset(area) for area in writes), "some accesses were not recorded"
+
+
+def check_assembly(build):
+    with build.start(accesses=True) as machine:
+
+        def buffer(size, offset=0):
+            address = machine.put(bytes(size), offset)
+            return range(address, address + size)
+
+        state = buffer(40)
+        for action, wide, order, (out_offset, in_offset), (rounds, blocks) in product(
+            (EMIT, EMIT | REPLACE, 0),
+            (0, WIDE),
+            (0, BIG_ENDIAN),
+            ((0, 0), (1, 0), (0, 2), (3, 3)),
+            ((12, 1), (8, 2), (6, 3)),
+        ):
+            size = blocks * (16 if wide else 8)
+            out, data = buffer(size, out_offset), buffer(size, in_offset)
+            arguments = (state.start, out.start, data.start, size, action | wide | order | rounds)
+            reads, writes = (data, FIFTH_ARGUMENT), (state, out) if action else (state,)
+            check_call(machine, "ascon_blocks", *arguments, reads=reads, writes=writes)
+        for rounds in (6, 8, 12):
+            check_call(machine, "ascon_permute", state.start, rounds, writes=(state,))
+        check_call(machine, "ascon_scrub_stack", frame=range(STACK_TOP - 512, STACK_TOP))
+        if build.target.backend == "armv7m":
+            check_call(machine, "ascon_lane_from_word", 1, 2)
+            check_call(machine, "ascon_word_from_lane", 1, 2)
+            for order, offset in product((0, BIG_ENDIAN), (0, 1)):
+                lanes, data = buffer(16), buffer(16, offset)
+                for function, to, source in (("load", lanes, data), ("store", data, lanes)):
+                    arguments = (f"ascon_{function}_pair", to.start, source.start, order)
+                    check_call(machine, *arguments, reads=(source,), writes=(to,))
+
+
+def test_assembly_keeps_registers_and_stays_inside_its_buffers(build):
+    check_assembly(build)
+
+
+@pytest.mark.parametrize("target", ONE_PER_BACKEND, ids=str)
+@pytest.mark.parametrize("report", FAULTS)
+def test_planted_fault_in_the_assembly_is_caught(target, report, tmp_path):
+    code = FAULTS[report][target.core == "xtensa"]
+    file = f"ascon/backend/{target.backend}.S"
+    fault = Fault(file, r"(?m)^function ascon_blocks.*", rf"\g<0>\n{code}")
+    with pytest.raises(AssertionError, match=report):
+        check_assembly(target.build_assembly_with(fault, tmp_path))

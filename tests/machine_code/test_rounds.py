@@ -1,0 +1,109 @@
+"""z3 proves, from the disassembled image, that each assembly permutation is the standard's."""
+
+import ascon
+import pytest
+import z3
+
+from machine_code import specification
+from machine_code.proof import prove_equal, prove_permutation
+from machine_code.specification import Interleaved, Plain
+from machine_code.symbolic import NotProved, Thumb, Unknown, Xtensa
+from machine_code.targets import M4, ONE_PER_BACKEND, TARGETS, XTENSA
+from machine_code.workload import BIG_ENDIAN
+from safety.builds import Fault
+
+pytestmark = pytest.mark.slow
+
+BACKENDS = {
+    "armv6m": (Thumb, Plain),
+    "armv7m": (Thumb, Interleaved),
+    "xtensa": (Xtensa, Plain),
+}
+
+# Flips a bit only if twenty others are all set, which no sample of states is likely to show.
+RARE_ERROR = Fault(
+    "ascon/backend/xtensa.S",
+    r"\.macro diffuse_lanes_1_4_0",
+    r"\g<0>\n mov t0, ones\n .irp half, X0, X1, X2, X3, X4\n and t0, t0, \\half\n .endr\n"
+    r"src t1, t0, t0; and t0, t0, t1; xor x1_lo, x1_lo, t0",
+)
+
+
+def prove_rounds(build, rounds):
+    cpu, form = BACKENDS[build.target.backend]
+    prove_permutation(cpu, build.listing, form, rounds)
+
+
+def prove_conversions(build):
+    cpu = Thumb(build.listing)
+    halves = [Unknown(term, 0) for term in z3.BitVecs("first second", 32)]
+
+    def prove_pair(found, expected, claim):
+        prove_equal(Plain.join(*(half.term for half in found)), Plain.join(*expected), claim)
+
+    terms = [half.term for half in halves]
+    lane = cpu.call("ascon_lane_from_word", *halves)
+    word = cpu.call("ascon_word_from_lane", *halves)
+    prove_pair(lane, Interleaved.split(Plain.join(*terms)), "a lane is its word, interleaved")
+    prove_pair(cpu.call("ascon_word_from_lane", *lane), terms, "a word comes back")
+    prove_pair(cpu.call("ascon_lane_from_word", *word), terms, "a lane comes back")
+
+
+def prove_pair_conversions(build, how):
+    """The same between 16 bytes and two lanes, in either byte order."""
+    cpu = Thumb(build.listing)
+    data, lanes, back = 0x1000, 0x2000, 0x3000
+    halves = z3.BitVecs("first second third fourth", 32)
+    cpu.memory |= {data + 4 * i: Unknown(half, 0) for i, half in enumerate(halves)}
+    cpu.call("ascon_load_pair", lanes, data, how)
+    cpu.call("ascon_store_pair", back, lanes, how)
+    for i, half in enumerate(halves):
+        word = Plain.join(*halves[i & 2 :][:2])
+        if how & BIG_ENDIAN:
+            word = z3.Concat([z3.Extract(bit + 7, bit, word) for bit in range(0, 64, 8)])
+        expected = Interleaved.split(word)[i % 2]
+        prove_equal(cpu.memory[lanes + 4 * i].term, expected, "bytes load as interleaved lanes")
+        prove_equal(cpu.memory[back + 4 * i].term, half, "bytes come back")
+
+
+def test_the_specification_here_hashes_as_the_module_does():
+    def permute(state):
+        for function, *arguments in specification.steps(12):
+            state = list(map(z3.simplify, function(state, *arguments)))
+        return state
+
+    state = permute([z3.BitVecVal(word, 64) for word in (0x0000080100CC0002, 0, 0, 0, 0)])
+    state = permute([state[0] ^ 1, *state[1:]])
+    assert state[0].as_long().to_bytes(8, "little") == ascon.hash(b"")[:8]
+
+
+def test_permutation_is_the_standards_for_every_state(build):
+    for rounds in (6, 8, 12):
+        prove_rounds(build, rounds)
+
+
+@pytest.mark.parametrize(
+    "build", [target for target in TARGETS if target.backend == "armv7m"], ids=str, indirect=True
+)
+def test_lane_conversions_interleave_and_are_inverses(build):
+    prove_conversions(build)
+    prove_pair_conversions(build, 0)
+    prove_pair_conversions(build, BIG_ENDIAN)
+
+
+@pytest.mark.parametrize("target", ONE_PER_BACKEND, ids=str)
+def test_planted_wrong_rotation_is_caught(target, tmp_path):
+    fault = Fault(f"ascon/backend/{target.backend}.S", r"\b19, 28\b", "19, 29")
+    with pytest.raises(NotProved, match="is wrong"):
+        prove_rounds(target.build_assembly_with(fault, tmp_path), 6)
+
+
+def test_planted_error_in_rare_states_is_caught(tmp_path):
+    with pytest.raises(NotProved, match="not always true"):
+        prove_rounds(XTENSA.build_assembly_with(RARE_ERROR, tmp_path), 6)
+
+
+def test_planted_wrong_conversion_is_caught(tmp_path):
+    fault = Fault("ascon/backend/armv7m.S", "0x33333333", "0x31313131")
+    with pytest.raises(NotProved, match="not always true"):
+        prove_conversions(M4.build_assembly_with(fault, tmp_path))

@@ -1,0 +1,53 @@
+"""A call leaves nothing of a secret in the dead stack, or in a stream that it ends.
+
+Two machines make the same calls with different secrets, and must be left with the same stack. So
+residue in any form shows: plain, interleaved, complemented, or halfway through a round. On Xtensa
+the register file is spilled to the stack first, as later calls would spill it.
+"""
+
+import pytest
+
+from machine_code import workload
+from machine_code.targets import ONE_PER_BACKEND, XTENSA
+from safety.builds import Fault
+from safety.faults import DROPPED_WIPE
+
+pytestmark = pytest.mark.slow
+
+DROPPED_SCRUB = Fault("ascon/core/aead.c", r"ascon_scrub_stack\(\);", "")
+REGISTERS_NOT_CLEARED = Fault("ascon/backend/xtensa.S", r"_call12 \.Lsecond_window", "")
+
+
+def search_for_residue(build):
+    with build.start() as first, build.start() as second:
+        runs = map(workload.every_call, (first, second), map(workload.seeded, (1, 2)))
+        for (user, call), _ in zip(*runs, strict=True):
+            pairs = zip(first.dead_stack()[::-1], second.dead_stack()[::-1], strict=True)
+            if first.dead_stack() != second.dead_stack():
+                depths = [depth for depth, (a, b) in enumerate(pairs, 1) if a != b]
+                raise AssertionError(f"{call} left a secret at {depths} bytes down the stack")
+            if call.startswith(("ascon_aead_finish", "ascon_aead_verify")):
+                stream = first.read(user.stream, workload.OBJECT_ROOM)
+                assert not any(stream), f"{call} left a secret in the stream"
+
+
+def test_dead_stack_and_ended_streams_hold_no_secret(build):
+    search_for_residue(build)
+
+
+@pytest.mark.parametrize("target", ONE_PER_BACKEND, ids=str)
+@pytest.mark.parametrize(
+    "fault, report",
+    [
+        pytest.param(DROPPED_SCRUB, "down the stack", id="scrub"),
+        pytest.param(DROPPED_WIPE, "in the stream", id="wipe"),
+    ],
+)
+def test_planted_dropped_wipe_is_caught(target, fault, report, tmp_path):
+    with pytest.raises(AssertionError, match=report):
+        search_for_residue(target.build_with(fault, tmp_path))
+
+
+def test_secrets_left_in_xtensa_register_windows_are_caught(tmp_path):
+    with pytest.raises(AssertionError, match="down the stack"):
+        search_for_residue(XTENSA.build_with(REGISTERS_NOT_CLEARED, tmp_path))
