@@ -1,6 +1,8 @@
 """`ascon report`, and the tables that `make bench` picks."""
 
 import csv
+import io
+import sys
 
 import pytest
 from msgspec.structs import replace
@@ -65,8 +67,15 @@ def test_published_figures_are_labelled_and_kept_out_of_the_csv(run_report, caps
         assert "Published, not measured here: a study" in text
         assert "the firmware has no SHA-256" in text
     sheet = (folder / "study-1.csv").read_text()
-    assert sheet == 'cipher,16 bytes,32 bytes\n"Ascon-AEAD128, ascon",200.0,\n'
+    assert sheet == 'cipher,16 bytes,32 bytes\n"Ascon-AEAD128, ascon",200,\n'
     assert "Ascon-128" not in (folder / "results.csv").read_text()
+
+
+def test_a_name_that_the_locale_cannot_show_is_no_error(run_report, monkeypatch):
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), encoding="ascii"))
+    folder = run_report(replace(FULL, name="Küche"))
+    assert b"K?che" in sys.stdout.buffer.getvalue()
+    assert "## Küche" in (folder / "report.md").read_text("utf-8")
 
 
 def test_without_matplotlib_the_rest_is_written_and_it_says_why(run_report, capsys):

@@ -42,6 +42,10 @@ def test_a_file_that_a_windows_editor_saved_again_opens(encoding):
     assert run_file.decode(resaved) == run_file.decode(SAVED)
 
 
+def test_a_whole_number_may_have_a_decimal_point():
+    assert run_file.decode(changed(("results", 0, "size"), 16.0)) == run_file.decode(SAVED)
+
+
 def test_an_unknown_member_is_ignored():
     assert run_file.decode(changed(("results", 0, "energy"), 1)) == run_file.decode(SAVED)
 
@@ -61,7 +65,7 @@ def test_an_unknown_member_is_ignored():
         (changed(("results", 1, "median"), float("nan")), r"results\[1\].median"),
         (changed(("results", 1, "size"), 16), "A result occurs twice"),
         (changed(("tables", 0, "rows", 0, 1), ...), "one cell for each column"),
-        (changed(("name",), "\x1b[2J"), r"\$.name"),
+        (changed(("name",), "\x1b[2J"), r"no control character - at `\$.name"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

@@ -1,6 +1,7 @@
 """Tables for a terminal and for Markdown, and results as CSV."""
 
 import csv
+import io
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -42,6 +43,8 @@ def _text_rows(table: Table) -> list[list[str]]:
 
 def show(paragraph: str, tables: Iterable[Table]) -> None:
     console = rich.console.Console(markup=False, emoji=False, highlight=False)
+    if isinstance(console.file, io.TextIOWrapper):
+        console.file.reconfigure(errors="replace")  # a run's name may not suit this locale
     if not console.is_terminal:
         console.width = 160
     console.print(paragraph)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -111,18 +112,25 @@ def decode(data: bytes) -> Run:
     try:
         return msgspec.convert(document, Run)
     except ValueError as error:
-        raise ValueError(f"is damaged: {error}") from None
+        cause = re.sub("`str` matching regex '.*'", "text with no control character", str(error))
+        raise ValueError(f"is damaged: {cause}") from None
 
 
 def _parse_json(data: bytes) -> Any:
     try:
-        return json.loads(data)  # which also takes UTF-16, and a byte-order mark
+        return json.loads(data, parse_float=_number)  # also UTF-16, and a byte-order mark
     except (ValueError, RecursionError) as error:
         if not data.strip():
             raise ValueError("is empty") from None
         if FORMAT.encode() not in data.replace(b"\0", b""):
             raise ValueError("is not a run saved by `ascon bench`, or is cut short") from None
         raise ValueError(f"is cut short or damaged: {error}") from None
+
+
+def _number(text: str) -> float:
+    """JSON has one kind of number, and some tools write 16 as 16.0."""
+    value = float(text)
+    return int(value) if value.is_integer() else value
 
 
 def load(path: Path) -> Run:
