@@ -1,6 +1,7 @@
 """One connection to a board, through mpremote's transport, on which nothing waits for ever."""
 
 import ast
+import base64
 import contextlib
 import io
 import re
@@ -19,6 +20,8 @@ from ascon_host.ports import DEFAULT_TIMEOUT, resolve_port, why_not_opened
 _RESTARTED = re.compile(rb">>> |MicroPython v\S+ on \d|ESP-ROM:|rst:0x|ascon:a1[0-9a-f]{56}")
 _RESET = "import time, machine; time.sleep_ms(100); machine.reset()"
 _RESET_TIMEOUT = 5.0
+_GARBLED = "gave a garbled answer: is something on it still printing?"
+_CHUNK_SIZE = 384  # of a file; a SAMD21 must find room for it a few times over
 
 
 class BoardError(CommandError):
@@ -135,10 +138,14 @@ class Board:
         if self.size(path) is None:
             return None
         printed = self.exec(
-            f"with open({path!r}, 'rb') as _f:\n while _b := _f.read(128):\n  print(repr(_b))",
+            f"from binascii import b2a_base64\nwith open({path!r}, 'rb') as _f:\n"
+            f" while _b := _f.read({_CHUNK_SIZE}):\n  print(b2a_base64(_b))",
             timeout=3 * self.timeout,
         )
-        return b"".join(self._literal(line) for line in printed.splitlines())
+        try:
+            return b"".join(base64.b64decode(self._literal(line)) for line in printed.splitlines())
+        except (TypeError, ValueError):
+            raise self._error(_GARBLED) from None
 
     def put(self, source: Path | bytes, path: str) -> bool:
         """Write a file and its folders, unless it is there already; say whether it was written.
@@ -170,10 +177,11 @@ class Board:
         folders = [path[: slash.start()] for slash in re.finditer("(?<=.)/", path)]
         self.exec(
             f"import os\nfor _f in {folders!r}:\n try:\n  os.mkdir(_f)\n except OSError:\n  pass\n"
-            f"_f = open({path!r}, 'wb')"
+            f"from binascii import a2b_base64\n_f = open({path!r}, 'wb')"
         )
-        for start in range(0, len(data), 256):
-            self.exec(f"_f.write({data[start : start + 256]!r})")
+        for start in range(0, len(data), _CHUNK_SIZE):
+            chunk = base64.b64encode(data[start : start + _CHUNK_SIZE])
+            self.exec(f"_f.write(a2b_base64({chunk!r}))")
         self.exec("_f.close()")
 
     # The line itself
@@ -243,7 +251,7 @@ class Board:
         try:
             return ast.literal_eval(printed.strip())
         except (SyntaxError, ValueError):
-            raise self._error("gave a garbled answer: is something on it still printing?") from None
+            raise self._error(_GARBLED) from None
 
     @contextlib.contextmanager
     def _talking(self, failure: str) -> Iterator[None]:

@@ -86,12 +86,24 @@ static PyObject *encryptor_update_into(PyObject *object, PyObject *args) {
 
 static PyObject *encryptor_finish(PyObject *object, PyObject *Py_UNUSED(unused)) {
     stream *self = (stream *)object;
-    uint8_t tag[ASCON_TAG_SIZE];
     PyThreadState *thread = stream_enter(self, 0);
-    Py_ssize_t size = (Py_ssize_t)ascon_aead_tag_size(&self->state.aead);
-    ascon_status status = ascon_aead_finish(&self->state.aead, tag);
+    size_t size = ascon_aead_tag_size(&self->state.aead);
     stream_leave(self, thread);
-    return succeeded(NULL, status) ? PyBytes_FromStringAndSize((const char *)tag, size) : NULL;
+
+    // Allocated first, since finishing wipes the only source of the tag.
+    ascon_buffer tag;
+    PyObject *result = new_bytes(size, &tag);
+    if (result != NULL) {
+        thread = stream_enter(self, 0);
+        bool overtaken = ascon_aead_tag_size(&self->state.aead) != size; // by another thread
+        ascon_status status =
+            overtaken ? ASCON_FINISHED : ascon_aead_finish(&self->state.aead, tag.data);
+        stream_leave(self, thread);
+        if (!succeeded(NULL, status)) {
+            Py_CLEAR(result);
+        }
+    }
+    return result;
 }
 
 static PyMethodDef encryptor_methods[] = {
