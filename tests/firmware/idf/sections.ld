@@ -1,0 +1,5 @@
+SECTIONS
+{
+    .iram0.text : { *(.iram1*) }
+    .flash.text : { KEEP(*(.isr_vector)) *(.literal* .text*) *(.rodata*) }
+}
