@@ -5,7 +5,7 @@ XTENSA_CROSS := $(CURDIR)/build/xtensa-toolchain/bin/xtensa-elf-
 XTENSA_TOOLCHAIN := $(XTENSA_CROSS)gcc
 
 XTENSA_PACKAGES := $(HOST_PACKAGES) qemu-user:qemu-xtensa
-XTENSA_SETUP_PACKAGES := $(HOST_PACKAGES) patchelf:patchelf xz-utils:xz
+XTENSA_SETUP_PACKAGES := $(HOST_PACKAGES) xz-utils:xz
 TEST_PACKAGES += $(XTENSA_PACKAGES) $(XTENSA_SETUP_PACKAGES)
 
 .PHONY: xtensa-toolchain runtime-xtensa runtime-xtensa-stock

@@ -29,12 +29,17 @@ fail() {
     exit 1
 }
 
-# wrap NAME COMMAND...: makes bin/xtensa-elf-NAME run COMMAND.
-wrap() {
-    local wrapper=$top/bin/xtensa-elf-$1
+# write_script FILE COMMAND...
+write_script() {
+    local file=$1
     shift
-    printf '#!/bin/bash\nexec %s"$@"\n' "$(printf '%q ' "$@")" >"$wrapper"
-    chmod +x "$wrapper"
+    printf '#!/bin/sh\nexec %s "$@"\n' "${*@Q}" >"$file"
+    chmod +x "$file"
+}
+
+# wrap NAME COMMAND...
+wrap() {
+    write_script "$top/bin/xtensa-elf-$1" "${@:2}"
 }
 
 use_espressif() {
@@ -84,16 +89,17 @@ unpack() {
     done
 }
 
-# Points the programs at the libraries unpacked beside them: Debian 12's libc is too old.
+# Starts each program through the loader and libraries unpacked beside it, since Debian 12's libc
+# is too old. patchelf would do, but Debian 13's breaks cc1.
 use_unpacked_libraries() {
-    local loader program
+    local loader programs program
     loader=$(find "$root" -type f -name 'ld-linux*' -print -quit)
-    find "$root" -type f -executable -not -name '*.so*' -print0 | while read -rd '' program; do
-        if patchelf --print-interpreter "$program" &>/dev/null; then
-            patchelf --set-interpreter "$loader" "$program"
-            patchelf --force-rpath --set-rpath "$(dirname "$loader")" "$program"
-        fi
-    done
+    programs=$(find "$root" -type f -executable -not -name '*.so*')
+    while read -r program; do
+        mv "$program" "$program.elf"
+        write_script "$program" "$loader" --library-path "${loader%/*}" --argv0 "$program" \
+            "$program.elf"
+    done <<<"$programs"
 }
 
 build_core_description() {
@@ -111,7 +117,6 @@ build_core_description() {
 use_debian() {
     local prefix=$root/usr/bin/xtensa-lx106-elf- target=$root/usr/lib/xtensa-lx106-elf tool
     local with_core=(env "XTENSA_GNU_CONFIG=$top/core.so")
-    command -v patchelf >/dev/null || fail "patchelf is missing: apt-get install patchelf"
     mkdir -p "$work"
     (
         cd "$work"
@@ -135,4 +140,6 @@ if [ "${XTENSA_COMPILER-}" != debian ] && espressif=$(command -v xtensa-esp32-el
 else
     use_debian
 fi
+"$top/bin/xtensa-elf-gcc" -x c -c -o "$top/empty.o" /dev/null
+rm "$top/empty.o"
 echo "Xtensa compiler: $("$top/bin/xtensa-elf-gcc" --version | sed -n 1p)"
