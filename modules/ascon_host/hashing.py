@@ -73,6 +73,12 @@ def _open(name: str) -> io.BufferedReader:
     return open(0, "rb", closefd=False) if name == "-" else open(name, "rb")
 
 
+def _complain_of(name: str, error: OSError) -> None:
+    """Quotes show the stray space or CR for which a listed file is often not found."""
+    is_plain = name == name.strip() and name.isprintable()
+    complain(f"{name if is_plain else repr(name)}: {error.strerror}")
+
+
 def _write(line: bytes) -> None:
     sys.stdout.buffer.write(line)
     sys.stdout.buffer.flush()
@@ -82,7 +88,7 @@ def _print(name: str, args: argparse.Namespace) -> bool:
     try:
         digest = file_digest(name)
     except OSError as error:
-        complain(f"{name}: {error.strerror}")
+        _complain_of(name, error)
         return False
     _write(format_line(digest, name, tag=args.tag, binary=args.mode == "binary", zero=args.zero))
     return True
@@ -93,7 +99,7 @@ def _check(list_name: str, args: argparse.Namespace) -> bool:
     try:
         file = _open(list_name)
     except OSError as error:
-        complain(f"{label}: {error.strerror}")
+        _complain_of(label, error)
         return False
     counts: Counter[str] = Counter()
     with file:
@@ -123,7 +129,7 @@ def _check_entry(digest: str, name: str, args: argparse.Namespace) -> str:
     except OSError as error:
         if args.ignore_missing and isinstance(error, FileNotFoundError):
             return "missing"
-        complain(f"{name}: {error.strerror}")
+        _complain_of(name, error)
         outcome = "FAILED open or read"
     if args.say != "status" and (args.say != "quiet" or outcome != "OK"):
         shown = "".join(escaped(name)) if "\n" in name else name

@@ -101,6 +101,7 @@ LISTS = {
     "crlf": f"{A}  a\r\n\r\n{B}  b\r\n",
     "no final newline": f"{A}  a",
     "upper case": f"{A.upper()}  a\n",
+    "a trailing space": f"{A}  a \n",
     "indented": f" \t{A}  a\n",
     "one space": f"{A} a\n{B} b\n",
     "a tab": f"{A}\ta\n",

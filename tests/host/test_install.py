@@ -1,4 +1,4 @@
-"""`ascon install` and `ascon selftest`, from start to end on emulated boards."""
+"""`ascon install` and `ascon selftest` on emulated boards. tests/bench runs them in sequence."""
 
 import dataclasses
 
@@ -13,20 +13,17 @@ from harness import NATMOD
 from host.command import TICKER, assert_ticks, fails, succeeds, the_one_line
 
 
-def test_a_stock_m4_gets_everything_passes_the_selftest_and_runs_its_program_again(new_board):
+def test_a_stock_m4_gets_everything_and_runs_its_program_again(new_board):
     port = new_board("QEMU_M4-stock").port
     with Board(port) as board:
         board.put(TICKER, "/main.py")
     assert_ticks(port)
     assert "run `ascon install`" in fails("selftest", "--port", port)
 
-    said = succeeds("install", "--port", port)
+    said = succeeds("install", "--port", f"port:{port}")
     assert "/lib/ascon.mpy: installed (armv7emsp; armv7m backend, full profile" in said
     for name in ("ascon_link", "ascon_bench", "ascon_baselines.mpy"):
         assert f"/lib/{name}: installed" in said
-    assert_ticks(port)
-
-    assert "\nascon selftest: PASS" in succeeds("selftest", "--port", f"port:{port}")
     assert_ticks(port)
 
 
