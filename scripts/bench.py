@@ -6,8 +6,10 @@ Run it with `mpremote run`, or as code.py on CircuitPython. It needs ascon_bench
 PRESET = "full"  # or a study's table: "latency", "rate" or "ciphers"
 
 try:
+    import ascon  # noqa: F401 (first, while the heap has one long stretch for ascon.mpy)
+
     import ascon_bench
-except ImportError:
-    print("ascon_bench is missing: run `ascon install`, or copy modules/ascon_bench to /lib")
+except ImportError as error:
+    print("%s: run `ascon install`; docs/benchmarks.md has the other ways" % error)
 else:
     ascon_bench.run(PRESET)

@@ -40,18 +40,21 @@ def run(
         load("facts").show(facts)
         emit = load("text_results" if preset == "full" else "text_tables").printer(facts)
     bench = load("bench").Bench(meter, facts, emit, suites)
-    facts = None
+    del clock, meter, facts
     if preset == "full":
         bench.measure_all(sizes, algorithms)
     else:
-        load("study_" + preset).run(bench)
+        bench.study(preset)
+        for record in load("references").RECORDS[preset]:
+            emit(record)
     emit(("end",))
 
 
 def load(part: str) -> "Any":
     """Import a part of this package so that it lasts only as long as the caller holds it."""
-    gc.collect()
     name = "ascon_bench." + part
+    gc.collect()
     __import__(name)
+    gc.collect()  # so that what is made next fills the gaps, and a long stretch stays free
     globals().pop(part, None)
     return sys.modules.pop(name)

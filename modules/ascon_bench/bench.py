@@ -1,5 +1,7 @@
 """Taking the suites' subjects through the meter, and reporting what could not be measured."""
 
+import gc
+
 from . import load
 
 if False:
@@ -40,12 +42,22 @@ class Bench:
                 for size in (0,) if operation.endswith("_key") else sizes:
                     self.measure(subject, operation, size, size <= min(sizes))
 
+    def study(self, name: str) -> None:
+        self.suites = [suite for suite in self.suites if suite in ("ciphers", "baselines", "aes")]
+        try:
+            load("study_" + name).run(self)
+        except MemoryError:
+            self.no_room("the rest of the table")
+        del self.meter  # the references need its room
+
     def measure(self, subject: "Subject", operation: str, size: int, seek_leaks: bool) -> "Any":
         """Emit a result and return its median, or say why there is none."""
+        gc.collect()  # or small objects land in the stretch that the messages need
         try:
             figures = self._figures(subject[3](subject[0], operation, size), seek_leaks)
         except MemoryError:
             return self.no_room("%s %s of %d bytes" % (subject[0], operation, size))
+        gc.collect()
         self.emit(("result", subject[0], subject[1], operation, size) + figures)
         return figures[0]
 

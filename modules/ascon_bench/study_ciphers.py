@@ -6,8 +6,13 @@ if False:
     from .bench import Bench
     from .records import Record, Subject
 
-_CIPHERS = ("Ascon-AEAD128", "Ascon-128", "AES-128-CBC") + tuple(
-    "SPECK-128/%d-CBC" % bits for bits in (128, 192, 256)
+_CIPHERS = (
+    "Ascon-AEAD128",
+    "Ascon-128",
+    "AES-128-CBC",
+    "SPECK-128/128-CBC",
+    "SPECK-128/192-CBC",
+    "SPECK-128/256-CBC",
 )
 
 
@@ -19,13 +24,6 @@ def run(bench: "Bench") -> None:
     emit(("table", title, False, "cipher") + times + rates + ("code", "RAM"))
     for subject in bench.subjects(_CIPHERS):
         emit(("row", "%s, %s" % subject[:2]) + _times(bench, subject) + _sizes(bench, subject))
-    for note in (
-        "A block is 16 bytes. Only Ascon makes a tag, and its set-up is part of every call.",
-        "code: bytes to encrypt and decrypt, from a build for this CPU, not read from the board.",
-        "RAM: heap for a key schedule or an Encryptor, without the C stack.",
-        "Radhakrishnan et al. (Sensors 24, 4008) used 8-bit boards, so no figure carries over.",
-    ):
-        emit(("note", note))
 
 
 def _times(bench: "Bench", subject: "Subject") -> "Record":

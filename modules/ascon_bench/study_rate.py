@@ -22,11 +22,6 @@ def run(bench: "Bench") -> None:
             counts = _count(bench, any_prepare(name, direction + "_into", _SIZE, *header))
             cycles = 1000000 * _WINDOWS[-1] * bench.mhz / bench.scale / counts[-1] or None
             emit(("row", "%s, %s" % (name, source), direction) + counts + (cycles,))
-    emit(("note", "Ascon also authenticates 16 bytes of associated data. AES has its key ready."))
-    title = "C on a Nano ESP32 at 240 MHz (Sarasa Laborda et al., Applied Sciences 15(7) 4071)"
-    emit(("table", title, True, "cipher", "direction", "1 s"))
-    for name, count in zip(_CIPHERS[1:4] + ("AES-128",), (10785, 11328, 10453, 9442)):
-        emit(("row", name, "encrypt", count))
 
 
 def _count(bench: "Bench", call: "Call") -> "tuple[int, ...]":

@@ -14,7 +14,18 @@ from ascon_host.errors import CommandError
 
 _PREFIX = "ascon-bench:"
 _ASCON_SUITES = ("ciphers", "sponges")
+_FACTS_IN_USE = ("backend", "tuning", "profile", "unit", "cpu_hz")  # each name costs a board heap
 _RATE_ROW_SECONDS = 30  # 10 s of calls, and the loop's own time
+
+# A native module needs a long stretch of heap, so it goes first. ascon_bench reports its absence.
+_PROGRAM = """\
+try:
+ import {native}
+except Exception:
+ pass
+import ascon_bench
+ascon_bench.run(*{arguments!r}, emit=lambda r: print({prefix!r}, r), facts={facts!r})
+"""
 
 
 @dataclass(frozen=True)
@@ -45,15 +56,23 @@ class Recorder:
         self._table: dict[str, Any] = {}
 
     def sessions(self) -> Iterator[str]:
-        """The programs to run, each on an empty heap. A SAMD21's cannot hold two native modules."""
+        """The programs to run: for the facts and known answers, for Ascon, and for the rest.
+
+        Each gets an empty heap, since a SAMD21's cannot hold two native modules.
+        """
         request = self.request
         ours = tuple(suite for suite in request.suites if suite in _ASCON_SUITES)
-        for suites in (ours, tuple(suite for suite in request.suites if suite not in ours)):
+        rest = tuple(suite for suite in request.suites if suite not in ours)
+        for suites, native in (((), "ascon"), (ours, "ascon"), (rest, "ascon_baselines")):
             self._ended = False
-            arguments = (request.preset, request.sizes, request.algorithms, suites)
-            emit = f"lambda record: print({_PREFIX!r}, record)"
-            facts = self._run.get("facts")
-            yield f"import ascon_bench\nascon_bench.run({repr(arguments)[1:-1]}, {emit}, {facts!r})"
+            arguments = (
+                request.preset if suites else "full",
+                request.sizes,
+                request.algorithms,
+                suites,
+            )
+            facts = {k: v for k, v in self._run.get("facts", {}).items() if k in _FACTS_IN_USE}
+            yield _PROGRAM.format(native=native, arguments=arguments, prefix=_PREFIX, facts=facts)
             if not self._ended:
                 raise CommandError("the benchmark stopped before its end")
 
