@@ -14,18 +14,18 @@ from typing import Self
 BUILD = Path(__file__).resolve().parents[2] / "build"
 FLASH_SIZE = 1 << 20  # as in boards/qemu/flash.c
 
+# -icount makes a board's clock count instructions, whatever else the host is doing.
+ARM = "qemu-system-arm -icount shift=6 -machine"
 MACHINES = {
-    "QEMU_M0": "qemu-system-arm -machine microbit"
+    "QEMU_M0": f"{ARM} microbit"
     " -global nrf51-soc.flash-size=262144 -global nrf51-soc.sram-size=32768",
-    "QEMU_M3": "qemu-system-arm -machine mps2-an385",
-    "QEMU_M4": "qemu-system-arm -machine mps2-an386",
-    "QEMU_M7": "qemu-system-arm -machine mps2-an500",
+    "QEMU_M3": f"{ARM} mps2-an385",
+    "QEMU_M4": f"{ARM} mps2-an386",
+    "QEMU_M7": f"{ARM} mps2-an500",
     "VIRT_RV32": "qemu-system-riscv32 -machine virt -bios none",
 }
-# -icount makes the board's clock count instructions, whatever else the host is doing.
 OPTIONS = (
-    "-nodefaults -display none -semihosting -icount shift=6"
-    " -chardev stdio,id=port,signal=off -serial chardev:port"
+    "-nodefaults -display none -semihosting -chardev stdio,id=port,signal=off -serial chardev:port"
 )
 # Otherwise a test run that is killed would leave its boards running.
 END_WITH_PARENT = "setpriv --pdeathsig KILL"
@@ -42,10 +42,11 @@ class Emulator:
     thread that started it does.
     """
 
-    def __init__(self, name: str, directory: Path | str) -> None:
+    def __init__(self, name: str, directory: Path | str, *qemu_options: str) -> None:
         self.name = name
         self.directory = Path(directory)
-        self._machine = MACHINES[name.partition("-")[0]]
+        machine = MACHINES[name.partition("-")[0]]
+        self._command = [*f"{END_WITH_PARENT} {machine} {OPTIONS}".split(), *qemu_options]
         self._process: subprocess.Popen[bytes] | None = None
         self.directory.mkdir(parents=True, exist_ok=True)
         for file, content in (
@@ -86,7 +87,7 @@ class Emulator:
         termios.tcflush(self._board_end, termios.TCIFLUSH)
         with open(self.directory / "qemu.log", "wb") as log:
             self._process = subprocess.Popen(
-                [*f"{END_WITH_PARENT} {self._machine} {OPTIONS} -kernel".split(), firmware],
+                [*self._command, "-kernel", firmware],
                 stdin=self._board_end,
                 stdout=self._board_end,
                 stderr=log,

@@ -13,6 +13,8 @@ from harness.catalogue import NATMOD, ROOT
 from harness.runtime import TIMEOUT, Runtime, RuntimeFault, unavailable
 from tools.emulator import Emulator
 
+SPARE_MEMORY = 0x81000000  # of VIRT_RV32, which its firmware leaves alone
+
 
 def mpremote(port, *arguments, timeout=TIMEOUT):
     """Run the real mpremote command on a port, and return what it printed."""
@@ -26,10 +28,14 @@ def mpremote(port, *arguments, timeout=TIMEOUT):
 
 
 def start_board(description, directory):
-    """A running board, with its .mpy installed if it has one and a filesystem to put it on."""
+    """A running board, with its .mpy installed, or in its memory if it has no filesystem."""
     if not (ROOT / "build" / description.build / "firmware.elf").exists():
         unavailable(f"{description.name} is not built: run `make runtime-{description.build}`")
-    board = Emulator(description.build, directory)
+    options = []
+    if description.natmod and not has_filesystem(description):
+        file = NATMOD / description.natmod / "ascon.mpy"
+        options = ["-device", f"loader,file={file},addr={SPARE_MEMORY},force-raw=on"]
+    board = Emulator(description.build, directory, *options)
     try:
         board.start()
         if description.natmod and has_filesystem(description):
@@ -44,12 +50,15 @@ def has_filesystem(runtime):
     return runtime.name.startswith("QEMU_")
 
 
-def mount_one_file(name, content):
-    """Runs on a board that has no filesystem, so that it can import `content`."""
+def mount_one_file(name, address, size):
+    """Runs on a board that has no filesystem, so that it can import from memory."""
     import io
     import sys
 
+    import uctypes
     import vfs
+
+    content = uctypes.bytes_at(address, size)
 
     class File(io.IOBase):
         position = 0
@@ -114,8 +123,8 @@ class BoardRuntime(Runtime):
         self.connection = None
         self.prelude = []
         if self.natmod and not has_filesystem(self):
-            content = (NATMOD / self.natmod / "ascon.mpy").read_bytes()
-            mount = f"mount_one_file('ascon.mpy', {content!r})"
+            size = (NATMOD / self.natmod / "ascon.mpy").stat().st_size
+            mount = f"mount_one_file('ascon.mpy', {SPARE_MEMORY}, {size})"
             self.prelude = [inspect.getsource(mount_one_file), mount]
 
     def execute(self, sources, timeout):

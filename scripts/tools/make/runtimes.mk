@@ -8,7 +8,8 @@ UNIX_PORT := unix VARIANT_DIR=$(CURDIR)/boards/unix
 qemu_port = qemu BOARD=$(1) BOARD_DIR=$(CURDIR)/boards/$(1)
 
 UNIX_PACKAGES := $(HOST_PACKAGES) libmbedtls-dev:/usr/include/mbedtls/aes.h
-UNIX_32_PACKAGES = $(HOST_PACKAGES) libc6-dev-i386
+UNIX_32_PACKAGES := $(HOST_PACKAGES) libc6-dev-i386 \
+	$(patsubst %,lib32gcc-%-dev,$(shell gcc -dumpversion 2>/dev/null))
 QEMU_ARM_PACKAGES := python3:python3 $(ARM_PACKAGES) qemu-system-arm:qemu-system-arm
 QEMU_RISCV_PACKAGES := python3:python3 $(RISCV_PACKAGES) qemu-system-misc:qemu-system-riscv32
 TEST_PACKAGES += $(UNIX_PACKAGES) $(UNIX_32_PACKAGES) $(QEMU_ARM_PACKAGES) $(QEMU_RISCV_PACKAGES)
@@ -22,8 +23,9 @@ run_port = flock build/$(1).lock $(MAKE) --silent -C $(MICROPY_DIR)/ports/$($(1)
 define base
 $(1)_PORT := $(3)
 RUNTIMES += $(1)
-runtime-$(1): plain-path $$(MICROPY_SOURCE) | build
+runtime-$(1): plain-path $$(MICROPY_SOURCE)
 	@$$(call require,$(2))
+	@mkdir -p build
 	+@$$(call run_port,$(1),$(1))
 endef
 
