@@ -31,7 +31,7 @@ board: runtime-$(EMULATED_BOARD) ## Start BOARD=QEMU_M4 or QEMU_M0; its port is 
 	@python3 -m tools.emulator $(EMULATED_BOARD)
 
 # Installing comes first, so that apt runs once and asks for a password once.
-test: ## Build every runtime and run all the tests (PYTEST_ARGS= selects some)
+test: plain-path ## Build every runtime and run all the tests (PYTEST_ARGS= selects some)
 	@$(call require,$(TEST_PACKAGES))
 	@$(MAKE) test-builds
 	$(PYTEST) $(PYTEST_ARGS)

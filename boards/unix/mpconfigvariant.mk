@@ -7,7 +7,8 @@ MICROPY_PY_SSL = 0
 # Plain error texts let builds whose messages differ share the interpreter's objects.
 MICROPY_ROM_TEXT_COMPRESSION = 0
 
-# Debugging information would take a fifth of the build's time, only to be stripped.
+# Symbols are enough for a backtrace; debugging information would only slow the build.
+STRIP =
 $(BUILD)/%.o: CFLAGS += $(if $(DEBUG),,-g0)
 
 ifeq ($(MICROPY_FORCE_32BIT),1)

@@ -56,7 +56,6 @@ ifdef RELINK_SANITIZED
 REPLACED += py/argcheck.o py/obj.o boards/unix/sanitizer/hooks.o
 CFLAGS += -fsanitize=address,undefined -fno-sanitize-recover=all
 LDFLAGS += -fsanitize=address,undefined -Wl,--wrap=nlr_jump
-STRIP :=
 vpath boards/%.c $(PROJECT)
 endif
 

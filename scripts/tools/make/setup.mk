@@ -50,7 +50,8 @@ PINNED_MICROPY_DIR := build/micropython-1.25.0
 MICROPY_DIR ?= $(PINNED_MICROPY_DIR)
 MICROPY_SOURCE := $(MICROPY_DIR)/py/mkenv.mk
 
-$(PINNED_MICROPY_DIR)/py/mkenv.mk: | build
+$(PINNED_MICROPY_DIR)/py/mkenv.mk: | plain-path
+	@mkdir -p build
 	@flock build/source.lock scripts/tools/fetch_micropython.sh $(PINNED_MICROPY_DIR)
 
 ifneq ($(MICROPY_DIR),$(PINNED_MICROPY_DIR))

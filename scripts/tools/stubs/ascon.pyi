@@ -1,0 +1,1 @@
+../../../modules/ascon-stubs/__init__.pyi
