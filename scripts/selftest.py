@@ -1,145 +1,115 @@
 # Checks the ascon module on a board:  mpremote run scripts/selftest.py
 #
 # The last line is the verdict: "ascon selftest: PASS (...)" or "ascon selftest: FAIL (...)".
-# It needs a 20 KiB heap and no module but ascon. Comments stand in for docstrings, which would
-# take heap while the script compiles.
-import gc
+# It needs a 20 KiB heap and no module but ascon. What the compiler leaves strewn about that heap
+# must not cut up the 8 KiB that a .mpy then needs in one piece. So this file has little code, a
+# table as text, and comments in place of docstrings.
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
+    from typing import Any
 
-try:
-    gc.collect()
     import ascon
 
-    IMPORT_ERROR = None
-except Exception as error:
-    IMPORT_ERROR = error
-
-# The checksum of each published known-answer file's answers, which the project's tests derive
-# from the files' SHA-256. Ascon-Hash256 makes the checksums, so it is checked first.
-CHECKSUMS = (
-    ("Ascon-Hash256", "f8ea23056d3b0c20"),
-    ("Ascon-AEAD128", "810666a6dbdd99ed"),
-    ("Ascon-XOF128", "ca688c588635c690"),
-    ("Ascon-CXOF128", "890fd9294c81bf0b"),
-    ("Ascon-128", "97df65d6c9e0d66c"),
-    ("Ascon-128a", "8991e8c8f93655dd"),
-    ("Ascon-80pq", "1604ec3b1f34d88f"),
-    ("Ascon-Hash", "825dd06374347337"),
-    ("Ascon-Hasha", "802a9d82d2ce3f52"),
-    ("Ascon-Xof", "2af1f0167b25af89"),
-    ("Ascon-Xofa", "e74ab23fbd7661db"),
-)
-CIPHERS = ("Ascon-AEAD128", "Ascon-128", "Ascon-128a", "Ascon-80pq")
-
-# Every input of a known answer is a run of these bytes.
-RAMP = memoryview(bytes(range(256)) * 4)
+# A row for each published known-answer file, whose inputs are all runs of 00 01 02 ...
+#   - the variant: Ascon-Hash256 comes first, since it makes the checksums
+#   - the checksum of its answers, which the project's tests derive from the file's SHA-256
+#   - the size of the key, and of the digest
+#   - the first byte of the nonce, of the message, and of the associated data or customization
+#   - how many sizes the last of those takes for each size of message
+TABLE = """\
+Ascon-Hash256 f8ea2305  0 32  0  0  0  1
+Ascon-AEAD128 810666a6 16  0 16 32 48 33
+Ascon-XOF128  ca688c58  0 64  0  0  0  1
+Ascon-CXOF128 890fd929  0 64  0  0 16 33
+Ascon-128     97df65d6 16  0  0  0  0 33
+Ascon-128a    8991e8c8 16  0  0  0  0 33
+Ascon-80pq    1604ec3b 20  0  0  0  0 33
+Ascon-Hash    825dd063  0 32  0  0  0  1
+Ascon-Hasha   802a9d82  0 32  0  0  0  1
+Ascon-Xof     2af1f016  0 32  0  0  0  1
+Ascon-Xofa    e74ab23f  0 32  0  0  0  1"""
+BLOCK = bytearray(1031)
 
 
-def require(condition: bool, failure: str) -> None:
-    if not condition:
-        raise RuntimeError(failure)
+# The arguments of each case: five for ascon.encrypt, or four for ascon.hash. The buffers last until
+# the next case, and move through every alignment.
+def cases(row: str) -> "Iterator[Any]":
+    variant, _, *numbers = row.split()
+    key, digest, nonce, message, extra, sizes = map(int, numbers)
+    for n in range(1025 if sizes == 1 else 1089):
+        if n % 64 == 0:
+            ramp = memoryview(BLOCK)[n // 64 % 8 :]
+            for i in range(1024):
+                ramp[i] = i & 255
+        data = ramp[message:][: n // sizes]
+        more = ramp[extra:][: n % sizes]
+        if key:
+            yield ramp[:key], ramp[nonce:][:16], more, data, variant
+        else:
+            yield data, variant, digest, more
 
 
-def key_and_nonce(variant: str) -> tuple[memoryview, memoryview]:
-    key = RAMP[: 20 if variant == "Ascon-80pq" else 16]
-    return key, RAMP[16:32] if variant == "Ascon-AEAD128" else RAMP[:16]
+def decrypt(case: "Any", sealed: "Any") -> bytes:
+    key, nonce, data, _, variant = case
+    return ascon.decrypt(key, nonce, data, sealed, variant)
 
 
-# Each published case, in order: its message, and its associated data or customization.
-def cases(variant: str) -> "Iterator[tuple[memoryview, memoryview]]":
-    if variant in CIPHERS or variant == "Ascon-CXOF128":
-        message = RAMP[32:] if variant == "Ascon-AEAD128" else RAMP
-        extra = RAMP[{"Ascon-AEAD128": 48, "Ascon-CXOF128": 16}.get(variant, 0) :]
-        for n in range(33 * 33):
-            yield message[: n // 33], extra[: n % 33]
-    else:
-        for n in range(1025):
-            yield RAMP[:n], RAMP[:0]
+def answer(case: "Any") -> bytes:
+    if len(case) == 4:
+        return ascon.hash(*case)
+    out = memoryview(bytearray(56))[len(case[2]) % 8 :]
+    out = out[: ascon.encrypt_into(out, *case)]
+    if decrypt(case, out) != case[3]:
+        raise RuntimeError("wrong decryption")
+    return bytes(out)
 
 
-def digest_size(variant: str) -> int:
-    return 64 if "XOF" in variant else 32
-
-
-def answer(variant: str, message: memoryview, extra: memoryview) -> bytes:
-    if variant not in CIPHERS:
-        return ascon.hash(message, variant, digest_size(variant), extra)
-    key, nonce = key_and_nonce(variant)
-    sealed = ascon.encrypt(key, nonce, extra, message, variant)
-    require(ascon.decrypt(key, nonce, extra, sealed, variant) == message, "wrong decryption")
-    return sealed
-
-
-def check_known_answers(variant: str, checksum: str) -> int:
+def check(row: str) -> int:
     chain = b""
     count = 0
-    for message, extra in cases(variant):
-        chain = ascon.hash(chain + answer(variant, message, extra))
+    for case in cases(row):
+        result = answer(case)
+        chain = ascon.hash(chain + result)
         count += 1
-    require("%02x" * 8 % tuple(chain[:8]) == checksum, "wrong known answer")
+    if " %02x%02x%02x%02x " % tuple(chain[:4]) not in row:
+        raise RuntimeError("wrong known answer")
+    # A cipher must refuse its last tag with any bit flipped, alone or in two words.
+    for bit in range(-128, 0) if len(case) == 5 else ():
+        forged = bytearray(result)
+        for byte in bit >> 3, bit >> 3 ^ 4:
+            forged[byte] ^= 1 << bit % 8
+            try:
+                decrypt(case, forged)
+            except ascon.InvalidTag:
+                continue
+            raise RuntimeError("forged tag accepted")
+    print(count, "known answers ok")
     return count
 
 
-# Flips each bit of the tag: alone, and with the same bit of each later word.
-def check_forgeries(variant: str) -> None:
-    key, nonce = key_and_nonce(variant)
-    sealed = ascon.encrypt(key, nonce, None, RAMP[:5], variant)
-    for first in range(128):
-        for second in range(first, 128, 32):
-            forged = bytearray(sealed)
-            forged[5 + first // 8] ^= 1 << first % 8
-            if second != first:
-                forged[5 + second // 8] ^= 1 << second % 8
-            try:
-                ascon.decrypt(key, nonce, None, forged, variant)
-            except ascon.InvalidTag:
-                continue
-            require(False, "forged tag accepted")
-
-
-def check_unaligned(variant: str) -> None:
-    size = len(key_and_nonce(variant)[0])
-    for offset in range(1, 8):
-        data = RAMP[offset : offset + 53]
-        copy = bytes(data)  # The heap aligns it.
-        if variant in CIPHERS:
-            out = memoryview(bytearray(80))[8 - offset : 77 - offset]
-            ascon.encrypt_into(out, data[:size], data[:16], data, data, variant)
-            right = ascon.encrypt(copy[:size], copy[:16], copy, copy, variant) == out
-            if right:
-                ascon.decrypt_into(out, data[:size], data[:16], data, out, variant)
-                right = copy == out[:53]
-        else:
-            right = ascon.hash(data, variant) == ascon.hash(copy, variant)
-        require(right, "wrong result in an unaligned buffer")
-
-
 def verdict() -> str:
+    global ascon
     step = "import ascon"
+    counts: list[int] = []
     try:
-        if IMPORT_ERROR:
-            raise IMPORT_ERROR
-        total = 0
-        checked = 0
-        for step, checksum in CHECKSUMS:
+        import ascon
+
+        for row in TABLE.split("\n"):
+            step = row.split()[0]
             # Every build has the four variants of SP 800-232.
-            if checked < 4 or step in ascon.variants:
+            if len(counts) < 4 or step in ascon.variants:
                 print(step, end=": ")
-                count = check_known_answers(step, checksum)
-                check_unaligned(step)
-                if step in CIPHERS:
-                    check_forgeries(step)
-                print(count, "known answers ok")
-                total += count
-                checked += 1
-        summary = (total, checked, ascon.backend)
-        return "PASS (%d known answers, %d variants, backend %s)" % summary
+                counts.append(check(row))
     except Exception as error:
         print()
-        return "FAIL (" + step + ": " + (str(error) or repr(error)) + ")"
+        return "FAIL (%s: %s)" % (step, str(error) or repr(error))
+    return "PASS (%d known answers, %d variants, backend %s)" % (
+        sum(counts),
+        len(counts),
+        ascon.backend,
+    )
 
 
 if __name__ == "__main__":

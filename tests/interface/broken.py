@@ -61,8 +61,9 @@ def decrypt(key, nonce, data, sealed, variant):
 WRONG_WHEN_UNALIGNED = with_broken(
     "encrypt_into",
     """
-def encrypt_into(out, key, nonce, data, message, variant):
-    real.encrypt_into(out, key, nonce, data, message, variant)
-    out[0] ^= message[0] == 7
+import uctypes
+
+def encrypt_into(out, key, *rest):
+    return real.encrypt_into(out, bytes(16) if uctypes.addressof(key) % 8 == 7 else key, *rest)
 """,
 )

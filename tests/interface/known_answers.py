@@ -23,10 +23,13 @@ SHA256 = {
     "Ascon-Xofa": "eea976d7a7726feb22f16e71ba9b6139d7f9f929f5d8592dbaf866c90fe2435f",
 }
 
+ROWS = {row.split()[0]: row for row in selftest.TABLE.splitlines()}
+
 PRINT_ANSWERS = """
-for message, extra in cases({variant!r}):
+import ascon
+for case in cases({row!r}):
     try:
-        print(answer({variant!r}, message, extra).hex().upper())
+        print(answer(case).hex().upper())
     except Exception as error:
         print(repr(error))
 """
@@ -35,39 +38,30 @@ for message, extra in cases({variant!r}):
 def answers_on(runtime, variant, prelude=""):
     """Each case's answer in hex, or the error if it did not also decrypt."""
     library = ("__name__ = 'selftest'", SELFTEST.read_text())
-    return runtime.exec(prelude, *library, PRINT_ANSWERS.format(variant=variant)).splitlines()
+    return runtime.exec(prelude, *library, PRINT_ANSWERS.format(row=ROWS[variant])).splitlines()
 
 
-def inputs(variant):
-    for message, extra in selftest.cases(variant):
-        if variant in selftest.CIPHERS:
-            key, nonce = selftest.key_and_nonce(variant)
-            yield {"Key": key, "Nonce": nonce, "PT": message, "AD": extra}
-        else:
-            yield {"Msg": message} | ({"Z": extra} if variant == "Ascon-CXOF128" else {})
-
-
-def case_text(count, fields, answer):
-    lines = [f"{name} = {value.hex().upper()}\n" for name, value in fields.items()]
-    return f"Count = {count}\n{''.join(lines)}{'CT' if 'Key' in fields else 'MD'} = {answer}\n\n"
-
-
-def peer_answer(variant, fields):
-    if "Key" in fields:
-        return peers.encrypt(fields["Key"], fields["Nonce"], fields["AD"], fields["PT"], variant)
-    return peers.hash(fields["Msg"], variant, selftest.digest_size(variant), fields.get("Z", b""))
+def case_text(count, case, answer):
+    if len(case) == 5:
+        fields, last = {"Key": case[0], "Nonce": case[1], "PT": case[3], "AD": case[2]}, "CT"
+    else:
+        fields, last = {"Msg": case[0]} | ({"Z": case[3]} if "CXOF" in case[1] else {}), "MD"
+    lines = "".join(f"{name} = {value.hex().upper()}\n" for name, value in fields.items())
+    return f"Count = {count}\n{lines}{last} = {answer}\n\n"
 
 
 def assert_published(variant, answers):
-    cases = list(enumerate(zip(inputs(variant), answers, strict=True), start=1))
-    text = "".join(case_text(count, fields, answer) for count, (fields, answer) in cases)
+    def cases():
+        return enumerate(zip(selftest.cases(ROWS[variant]), answers, strict=True), start=1)
+
+    text = "".join(case_text(count, case, answer) for count, (case, answer) in cases())
     if hashlib.sha256(text.encode()).hexdigest() == SHA256[variant]:
         return
     # A digest cannot say where a file differs, so ask an independent implementation.
-    for count, (fields, answer) in cases:
-        expected = peer_answer(variant, fields).hex().upper()
+    for count, (case, answer) in cases():
+        expected = (peers.encrypt if len(case) == 5 else peers.hash)(*case).hex().upper()
         if answer != expected:
             raise AssertionError(
-                f"{variant} is first wrong in\n{case_text(count, fields, expected)}We gave {answer}"
+                f"{variant} is first wrong in\n{case_text(count, case, expected)}We gave {answer}"
             )
     raise AssertionError(f"{variant} agrees with its peer, so the rule for its cases is wrong")

@@ -2,14 +2,15 @@
 
 import pytest
 
+import selftest
 from harness import mpremote
 from interface import broken
 from interface.kit import STANDARD
-from interface.known_answers import SELFTEST, SHA256, answers_on, assert_published, inputs
+from interface.known_answers import ROWS, SELFTEST, SHA256, answers_on, assert_published
 
 
 def test_the_rule_makes_11595_cases():
-    assert sum(1 for variant in SHA256 for _ in inputs(variant)) == 11_595
+    assert sum(1 for variant in SHA256 for _ in selftest.cases(ROWS[variant])) == 11_595
 
 
 @pytest.mark.runtimes("cpython", "unix", "unix-32", "unix-sanitized")

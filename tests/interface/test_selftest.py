@@ -1,10 +1,10 @@
-"""scripts/selftest.py. test_known_answers.py runs it on the boards."""
+"""scripts/selftest.py. test_known_answers.py runs it on boards with the module built in."""
 
 import pytest
 
-import selftest
+from harness import mpremote
 from interface import broken, peers
-from interface.known_answers import SELFTEST, SHA256, answers_on, assert_published
+from interface.known_answers import ROWS, SELFTEST, SHA256, answers_on, assert_published
 
 # Importing a module that sys.modules maps to something else gets that instead.
 NO_OTHER_MODULES = """
@@ -26,7 +26,7 @@ def test_checksum_is_that_of_the_published_file(runtime, variant):
     chain = b""
     for answer in answers:
         chain = peers.hash(chain + bytes.fromhex(answer))
-    assert dict(selftest.CHECKSUMS)[variant] == chain[:8].hex()
+    assert ROWS[variant].split()[1] == chain[:4].hex()
 
 
 @pytest.mark.runtimes("cpython", "unix")
@@ -43,6 +43,12 @@ def test_minimal_profile_passes_with_the_four_variants_it_has(runtime):
     assert verdict == "ascon selftest: PASS (4228 known answers, 4 variants, backend portable64)"
 
 
+def test_it_fits_a_20_kib_heap_beside_the_full_mpy(new_board):
+    output = mpremote(new_board("QEMU_M0-mpy").port, "run", SELFTEST, timeout=500)
+    verdict = "ascon selftest: PASS (11595 known answers, 11 variants, backend armv6m)"
+    assert output.splitlines()[-1] == verdict
+
+
 @pytest.mark.runtimes("unix")
 @pytest.mark.parametrize(
     "fault, reason",
@@ -52,7 +58,7 @@ def test_minimal_profile_passes_with_the_four_variants_it_has(runtime):
         pytest.param(broken.TAG_FOLDED_WITH_XOR, "Ascon-AEAD128: forged tag accepted", id="tag"),
         pytest.param(
             broken.WRONG_WHEN_UNALIGNED,
-            "Ascon-AEAD128: wrong result in an unaligned buffer",
+            "Ascon-AEAD128: authentication failed",
             id="unaligned",
         ),
         pytest.param(
@@ -61,7 +67,7 @@ def test_minimal_profile_passes_with_the_four_variants_it_has(runtime):
             id="the checksum's own hash",
         ),
         pytest.param(
-            broken.with_broken("encrypt", "def encrypt(*_): raise MemoryError"),
+            broken.with_broken("decrypt", "def decrypt(*_): raise MemoryError"),
             "Ascon-AEAD128: MemoryError()",
             id="exception",
         ),

@@ -188,16 +188,17 @@ def despite_a_full_heap(call):
     hoard, failures = None, 0
     try:
         while True:
-            hoard = (hoard,)
+            hoard = [hoard]
     except MemoryError:
         pass
     while True:
         try:
             result = call()
         except MemoryError:
-            hoard, failures = hoard[0], failures + 1
+            hoard[0], hoard, failures = None, hoard[0], failures + 1
         else:
-            hoard = None
+            while hoard:  # Or one stale pointer on the C stack would keep it all.
+                hoard[0], hoard = None, hoard[0]
             return result, failures
 
 
@@ -243,5 +244,6 @@ def check_failed_allocations():
     assert retried(encryptor.finish) == sealed[-16:]
 
 
+@pytest.mark.runtimes("cpython", "unix", "unix-sanitized", "unix-mpy", "QEMU_M4", "QEMU_M4-mpy")
 def test_failed_allocation_is_a_memory_error_and_loses_nothing(runtime):
     runtime.call(check_failed_allocations)

@@ -21,9 +21,11 @@ def memory_of(stream):
 
     import uctypes
 
+    make = type(stream)
     before = gc.mem_alloc()
-    type(stream)(NONCE, NONCE)
-    return bytes(uctypes.bytes_at(id(stream), gc.mem_alloc() - before))
+    make(NONCE, NONCE)
+    size = gc.mem_alloc() - before
+    return uctypes.bytes_at(id(stream), size)
 
 
 def check_finished_streams():

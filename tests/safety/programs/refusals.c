@@ -71,14 +71,26 @@ static void check_cipher(void) {
     REFUSED_WITH(ASCON_BAD_TAG_SIZE, "Ascon-AEAD128", tag_size = SIZE_MAX);
 
     ascon_params params = params_for(ASCON_AEAD128);
-    ascon_bytes endless = {zeros, SIZE_MAX - 3}, inside = {space + 1, 16}, early = {space, 16};
+    ascon_bytes largest = {zeros, PTRDIFF_MAX}, inside = {space + 1, 16}, early = {space, 16};
     ascon_buffer small = {space, 31}, late = {space + 15, 32};
-    EXPECT(ascon_crypt_size(&params, endless.size, ASCON_ENCRYPT) == SIZE_MAX);
-    REFUSED(ASCON_OUT_TOO_SMALL, ascon_crypt(&out, &params, &endless, ASCON_ENCRYPT));
+    EXPECT(ascon_crypt_size(&params, largest.size, ASCON_ENCRYPT) > largest.size);
+    EXPECT(ascon_crypt_size(&params, 15, ASCON_DECRYPT) == 0);
+    REFUSED(ASCON_OUT_TOO_SMALL, ascon_crypt(&out, &params, &largest, ASCON_ENCRYPT));
     REFUSED(ASCON_OUT_TOO_SMALL, ascon_crypt(&small, &params, &sixteen, ASCON_ENCRYPT));
     REFUSED(ASCON_OVERLAP, ascon_crypt(&out, &params, &inside, ASCON_ENCRYPT));
     REFUSED(ASCON_OVERLAP, ascon_crypt(&late, &params, &early, ASCON_ENCRYPT));
     REFUSED(ASCON_INVALID_TAG, ascon_crypt(&out, &params, &nothing, ASCON_DECRYPT));
+    params.tag_size = SIZE_MAX;
+    EXPECT(ascon_crypt_size(&params, 1, ASCON_ENCRYPT) == 1);
+}
+
+// Where there is nothing to read or nothing to write, nothing can be overwritten too soon.
+static void check_harmless_overlap(void) {
+    ascon_params params = params_for(ASCON_AEAD128);
+    ascon_bytes empty = {space + 1, 0}, tag = {space, ASCON_TAG_SIZE};
+    ascon_buffer inside = {space + 1, 8};
+    EXPECT(ascon_crypt(&out, &params, &empty, ASCON_ENCRYPT) == ASCON_OK);
+    EXPECT(ascon_crypt(&inside, &params, &tag, ASCON_DECRYPT) == ASCON_OK);
 }
 
 static void check_hash(void) {
@@ -131,6 +143,7 @@ static void check_streams(void) {
 void check_refusals(void) {
     check_names();
     check_cipher();
+    check_harmless_overlap();
     check_hash();
 #if ASCON_FULL
     check_v12();
