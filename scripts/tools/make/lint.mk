@@ -24,7 +24,7 @@ lint-tools:
 lint-cppcheck: lint-tools
 	@echo cppcheck
 	@cppcheck --quiet --error-exitcode=1 --inline-suppr --std=c99 --max-configs=32 \
-		--enable=warning,performance,portability \
+		--enable=warning,performance,portability '-DPyAPI_FUNC(type)=type' \
 		$(filter native/%.c boards/%.c,$(C_FILES))
 
 # The Arm, RISC-V and Xtensa compilers get the same warning flags whenever a .mpy is built.
