@@ -29,17 +29,19 @@ def run(
     """
     if preset not in PRESETS:
         raise ValueError("preset must be full, latency, rate or ciphers")
+    # The largest parts first: compiling them from source takes most of a small heap.
+    meter, bench = load("meter").Meter, load("bench").Bench
     if not facts:
         load("answers").check_variants()
     clock = load("clock").find()
-    meter = load("meter").Meter(*clock[1:])
+    meter = meter(*clock[1:])
     facts = facts or load("facts").describe(clock[0], meter.resolution)
     if emit:
         emit(("facts", facts))
     else:
         load("facts").show(facts)
         emit = load("text_results" if preset == "full" else "text_tables").printer(facts)
-    bench = load("bench").Bench(meter, facts, emit, suites)
+    bench = bench(meter, facts, emit, suites)
     del clock, meter, facts
     if preset == "full":
         bench.measure_all(sizes, algorithms)

@@ -7,7 +7,7 @@ import ascon as module
 import pytest
 
 from ascon_bench import code_sizes
-from ascon_host import assets
+from ascon_host import assets, install
 from ascon_host.bench import run_file
 from ascon_host.bench.recorder import Request
 from ascon_host.board import Board
@@ -23,11 +23,15 @@ CIPHER_OPERATIONS = ("encrypt", "encrypt_into", "decrypt", "decrypt_into")
 BASELINES = ("AES-128-CBC", *(f"SPECK-128/{bits}-CBC" for bits in (128, 192, 256)))
 
 
-def test_the_script_prints_everything_from_source_in_a_samd21s_heap(new_board):
+@pytest.mark.parametrize("form", ["bytecode", "source"])
+def test_the_script_prints_everything_in_a_samd21s_heap(new_board, form):
     port = new_board("QEMU_M0").port
     with Board(port, 180) as board:
-        for path, source in assets.module_files("ascon_bench").items():
-            board.put(source, f"/lib/{path}")
+        if form == "bytecode":
+            install.install_packages(board, ("ascon_bench",))
+        else:
+            for path, source in assets.module_files("ascon_bench").items():
+                board.put(source, f"/lib/{path}")
     clock = ("exec", "import time; print('at', time.ticks_ms())")
     printed = mpremote(port, *clock, "run", ROOT / "scripts" / "bench.py", *clock)
 
@@ -37,9 +41,11 @@ def test_the_script_prints_everything_from_source_in_a_samd21s_heap(new_board):
     tables = dict(re.findall(r"^(\S+), by .*\n((?:.+\n)+)", printed, re.MULTILINE))
     for name in (*module.variants, *BASELINES):
         rows = re.findall(r"^(\w+) +([1-9]\d*) +\d", tables[name], re.MULTILINE)
-        operations = dict.fromkeys(operation for operation, _ in rows)
+        operations = {operation for operation, _ in rows}
+        if form == "source":  # compiling may leave no stretch for two long messages
+            rows += re.findall(rf"skipped {re.escape(name)} (\w+) of (1024) bytes", printed)
         assert len(operations) >= 2
-        assert rows == [(operation, str(size)) for operation in operations for size in SIZES]
+        assert set(rows) == {(operation, str(size)) for operation in operations for size in SIZES}
 
     start, end = map(int, re.findall(r"^at (\d+)", printed, re.MULTILINE))
     instructions = (end - start) * int(re.search(r"cpu_hz +(\d+)", printed)[1]) / 1000
