@@ -10,6 +10,7 @@ from collections import namedtuple
 from unicorn import UC_HOOK_BLOCK, UC_HOOK_MEM_READ, UC_HOOK_MEM_WRITE, UC_MEM_WRITE, arm_const
 
 from tools.cycles import arm, xtensa
+from tools.cycles.machine import STACK_TOP
 
 Access = namedtuple("Access", "address size is_write")
 
@@ -39,7 +40,7 @@ class ArmProbe(arm.Machine):
     def call(self, function, *arguments):
         self.flow, self.accesses = [], []
         result = super().call(function, *arguments)
-        assert self.cpu.reg_read(arm_const.UC_ARM_REG_SP) == arm.STACK_TOP, f"{function} moved sp"
+        assert self.cpu.reg_read(arm_const.UC_ARM_REG_SP) == STACK_TOP, f"{function} moved sp"
         return result
 
     @property

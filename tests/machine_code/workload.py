@@ -10,9 +10,9 @@ CIPHERS = {"Ascon-AEAD128": 16, "Ascon-128": 16, "Ascon-128a": 16, "Ascon-80pq":
 HASHES = ("Ascon-Hash256", "Ascon-Hash", "Ascon-Hasha")
 XOFS = ("Ascon-XOF128", "Ascon-CXOF128", "Ascon-Xof", "Ascon-Xofa")
 
-# (size, misalignment). After a first piece of FIRST_PIECE bytes, a stream fills a block, takes
-# whole ones, and stops inside a second lane.
-SHAPES = ((0, 0), (45, 0), (45, 1))
+# (size, misalignment). Whole blocks have a path of their own. With 45 bytes, after a first piece
+# of FIRST_PIECE, a stream fills a block, takes whole ones, and stops inside a second lane.
+SHAPES = ((0, 0), (32, 0), (45, 0), (45, 1))
 FIRST_PIECE = 5
 
 OK, INVALID_TAG = 0, 1
