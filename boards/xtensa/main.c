@@ -40,7 +40,7 @@ void nlr_jump_fail(void *exception) {
 
 // GCC turns SHA-256's byte shuffling into this call to libgcc.
 uint64_t __bswapdi2(uint64_t word) {
-    uint64_t swapped;
+    uint64_t swapped = 0;
     for (size_t i = 0; i < 8; i++) {
         ((volatile uint8_t *)&swapped)[i] = ((uint8_t *)&word)[7 - i];
     }

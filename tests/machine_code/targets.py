@@ -12,10 +12,10 @@ from tools.cycles.build import MODULE
 class Target:
     core: str
     tuning: str = "size"
-    optimisation: str = "Os"
+    is_natmod: bool = False  # Xtensa only: its firmware has -O2, and its .mpy -Os
 
     def __str__(self):
-        return f"{self.core}-{self.tuning}-{self.optimisation}"
+        return f"{self.core}-{self.tuning}{'-mpy' * self.is_natmod}"
 
     @property
     def backend(self):
@@ -23,8 +23,8 @@ class Target:
 
     def build(self, directory, module=MODULE):
         if self.core == "xtensa":
-            flags = (f"-DASCON_TUNE={self.tuning}", f"-{self.optimisation}")
-            image = xtensa.Image(directory, module, flags)
+            flags = ("-Os", "-fpic", "-DASCON_NATMOD") if self.is_natmod else ()
+            image = xtensa.Image(directory, module, (f"-DASCON_TUNE={self.tuning}", *flags))
         else:
             image = arm.Image(self.core, self.tuning, directory, module)
         objdump = image.toolchain.compiler.removesuffix("gcc") + "objdump"
@@ -54,10 +54,9 @@ class Build:
         return probe(self, flow, accesses)
 
 
-M0, M4, XTENSA = ONE_PER_BACKEND = Target("m0plus"), Target("m4"), Target("xtensa", "size", "O2")
+M0, M4, XTENSA = ONE_PER_BACKEND = Target("m0plus"), Target("m4"), Target("xtensa")
 TARGETS = [
-    *(Target(core, tuning) for core in ("m0plus", "m3", "m4") for tuning in ("size", "speed")),
-    XTENSA,
-    Target("xtensa", "speed", "O2"),
-    Target("xtensa"),  # a .mpy is compiled with -Os
-]
+    Target(core, tuning)
+    for core in ("m0plus", "m3", "m4", "xtensa")
+    for tuning in ("size", "speed")
+] + [Target("xtensa", is_natmod=True)]

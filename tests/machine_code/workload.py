@@ -126,8 +126,8 @@ class Sponge(Calls):
         for piece in self.pieces(self.message):
             yield self.call("ascon_hash_update", self.stream, piece)
         if self.is_xof:
-            yield self.call("ascon_xof_read", self.stream, out, status=None)
-            yield self.call("ascon_xof_read", self.stream, out, status=None)
+            for size in (3, 13, 9):  # the second read starts inside a block, the third after one
+                yield self.call("ascon_xof_read", self.stream, self.span(digest, size), status=None)
         else:
             yield self.call("ascon_hash_digest", self.stream, digest, status=None)
 
