@@ -60,7 +60,7 @@ OPTIMISED_BUILDS = [
     for optimisation in ("O2", "Os")
     for bits in (64, 32)
     for tuning in ("speed", "size")
-] + [Build("gcc", "Os", 32, "size", "minimal")]
+] + [Build("gcc", "Os", 32, "size", "minimal"), Build("gcc", "O3", 64, "speed")]
 
 
 def own_cpython(directory, *flags, native=NATIVE):

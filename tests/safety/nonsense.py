@@ -120,7 +120,7 @@ def meaning(name, value):
     if name == "variant":
         return "".join(value) if isinstance(value, str) else NotImplemented
     if name.endswith("length"):
-        return int(value) if isinstance(value, (int, Index)) else NotImplemented
+        return int(value) if isinstance(value, (int, bool, Index)) else NotImplemented
     if value is None:
         return {"associateddata": b"", "noncemask": None}.get(name, NotImplemented)
     if isinstance(value, str) and name in ("out", "key", "nonce", "noncemask", "ciphertext", "tag"):

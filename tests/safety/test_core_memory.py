@@ -7,10 +7,10 @@ from safety.builds import NATIVE, SANITIZERS, SWEEP, Build, assert_caught, asser
 
 pytestmark = pytest.mark.slow
 
+# The fuzzer, which has the sanitizers too, adds optimised builds of both backends in both tunings.
 BUILDS = [
     Build("clang", "O0", 64, "speed"),
     Build("gcc", "O0", 64, "size"),
-    Build("gcc", "O0", 32, "speed"),
     Build("clang", "O0", 32, "size"),
     Build("clang", "O0", 32, "size", "minimal"),
 ]

@@ -16,15 +16,22 @@ from safety.builds import (
 pytestmark = pytest.mark.slow
 
 
-def search_dead_stack(build, directory, native=NATIVE):
+def search_dead_stack(build, directory, *flags, native=NATIVE):
     # Lazy binding would save every register deep in the stack at the first call to memset.
-    arguments = (PROGRAMS / "dead_stack.c", "-Wl,-z,now")
+    arguments = (PROGRAMS / "dead_stack.c", "-Wl,-z,now", *flags)
     return run(build.compile(directory / "program", *arguments, native=native))
 
 
 @pytest.mark.parametrize("build", OPTIMISED_BUILDS, ids=str)
 def test_dead_stack_and_finished_streams_do_not_depend_on_secrets(build, tmp_path):
     assert_passes(search_dead_stack(build, tmp_path))
+
+
+# Not at -Os: there gcc pads an i386 call's arguments by pushing whatever is in a scratch register,
+# in the core's callers too, and the core does not clear registers.
+@pytest.mark.parametrize("tuning", ["speed", "size"])
+def test_the_same_holds_with_the_few_registers_of_a_32_bit_cpu(tuning, tmp_path):
+    assert_passes(search_dead_stack(Build("gcc", "O2", 32, tuning), tmp_path, "-m32"))
 
 
 @pytest.mark.parametrize(
@@ -36,4 +43,4 @@ def test_dead_stack_and_finished_streams_do_not_depend_on_secrets(build, tmp_pat
     ],
 )
 def test_planted_residue_is_caught(fault, report, tmp_path):
-    assert_caught(search_dead_stack(Build(), tmp_path, fault.plant(tmp_path)), report)
+    assert_caught(search_dead_stack(Build(), tmp_path, native=fault.plant(tmp_path)), report)

@@ -1,7 +1,7 @@
 # The checks in tests/safety/.
 
 FUZZ_PACKAGES := clang:clang libclang-rt-dev
-TEST_PACKAGES += $(FUZZ_PACKAGES) llvm:llvm-cov valgrind:/usr/include/valgrind/memcheck.h
+TEST_PACKAGES += $(FUZZ_PACKAGES) $(UNIX_32_PACKAGES) llvm:llvm-cov valgrind:valgrind
 
 .PHONY: fuzz
 fuzz: export FUZZ_SECONDS ?= 60
