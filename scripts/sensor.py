@@ -1,6 +1,8 @@
 """A sensor node: take a reading, seal it, send it, wait. Copy it and make it yours.
 
-`ascon deploy` installs this file and writes a main.py that calls `run`. See docs/sensor.md.
+`ascon deploy` installs this file and writes a main.py that calls `run`, much like this:
+
+    run(vitals(adc=4), over_wifi("home", "password", udp("192.168.1.10", 9000)), interval=60)
 """
 
 # mypy: disable-error-code="attr-defined"
@@ -14,8 +16,7 @@ from binascii import hexlify
 
 import ascon_link
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
+if False:  # for the type checker; written so, it leaves nothing in the bytecode
     from collections.abc import Callable
 
     Read = Callable[[], object]

@@ -1,12 +1,13 @@
-"""The frame's layout, as docs/formats.md specifies it."""
+"""Parsing a frame, as docs/formats.md specifies it."""
 
 from struct import unpack_from
 
-VERSION = 0xA1
+from .sender import MAX_NUMBER as MAX_NUMBER
+from .sender import VERSION
+
 HEADER_SIZE = 13
 MIN_SIZE = 29  # the header and the tag
 MAX_SIZE = 1053  # with 1,024 bytes of payload
-MAX_NUMBER = 0x3FFFFFFF  # of key ids and counters: the largest small integer on a board
 
 
 class BadFrame(ValueError):

@@ -1,7 +1,7 @@
 """Giving a node its key. `ascon deploy` calls this; a node's own code never should."""
 
-from .frame import MAX_NUMBER
 from .record import find_store, save
+from .sender import MAX_NUMBER
 
 
 def provision(key_id: int, key: bytes, path: "str | None" = None) -> None:

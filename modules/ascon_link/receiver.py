@@ -3,6 +3,7 @@
 from ascon import decrypt
 
 from .frame import HEADER_SIZE, MAX_NUMBER, peek
+from .frame import BadFrame as BadFrame
 
 WINDOW = 64
 _FULL = (1 << WINDOW) - 1

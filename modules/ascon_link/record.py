@@ -5,8 +5,7 @@ from struct import pack, unpack_from
 
 from ascon import xof
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
+if False:  # for the type checker; written so, it leaves nothing in the bytecode
     from typing import Protocol
 
     class Store(Protocol):

@@ -9,20 +9,22 @@ from struct import pack
 
 from ascon import encrypt
 
-from .frame import MAX_NUMBER, VERSION
 from .record import NotProvisioned, RecordInUse, find_store, load, save
 
+VERSION = 0xA1  # of the frame
+MAX_NUMBER = 0x3FFFFFFF  # of key ids and counters: the largest small integer on a board
 FIRST_STEP = 16
 MAX_STEP = 4096
 
-_open_key_ids: "set[int]" = set()
+open_senders: "dict[int, Sender]" = {}  # by key id
+_len = len  # looking up a builtin costs `seal` 200 instructions more than a global
 
 
-def _draw_salt() -> bytes:
+def _draw_salt() -> int:
     try:
-        return os.urandom(4)
+        return int.from_bytes(os.urandom(4), "little")
     except (AttributeError, NotImplementedError):
-        return bytes(4)  # no random source: the counter alone keeps nonces unique
+        return 0  # no random source: the counter alone keeps nonces unique
 
 
 class Sender:
@@ -31,31 +33,30 @@ class Sender:
     def __init__(self, path: "str | None" = None) -> None:
         self._store = find_store(path)
         key_id, self._ceiling, self._key = load(self._store)
-        if key_id in _open_key_ids:
+        if key_id in open_senders:
             raise RecordInUse("another Sender has this record open")
         self.key_id = key_id
-        self._before_counter = pack("<BI", VERSION, key_id)
-        self._after_counter = _draw_salt() + b"\0\0\0"
+        self._salt = _draw_salt()
         self._closed = self._writing = False
         resumed = self._store.acquire(key_id, self._ceiling)
         first, self._step = resumed or (self._ceiling, FIRST_STEP)
         self._counters = iter(range(first, self._ceiling))
-        _open_key_ids.add(key_id)
+        open_senders[key_id] = self
 
     def seal(self, payload: "bytes | str") -> bytes:
         """Return the payload's frame. Raises OSError if a ceiling is due and cannot be stored."""
-        # One more local would move this call's frame to the heap, at several times the cost.
+        # Keep the locals few: past 11 words of state, MicroPython puts a call on the heap.
         # Taking a counter is one instruction, so a timer callback cannot get the same one.
         for counter in self._counters:  # noqa: B007
             break
         else:
             counter = self._reserve()
-        nonce = pack("<5sI7s", self._before_counter, counter, self._after_counter)
-        sealed = encrypt(self._key, nonce, None, payload)
+        header = pack("<BIII", VERSION, self.key_id, counter, self._salt)
+        sealed = encrypt(self._key, header + b"\0\0\0", None, payload)
         # Measured here, since len() of a str or an array is not its size in bytes.
-        if len(sealed) > 1040:
+        if _len(sealed) > 1040:
             raise ValueError("payload must be at most 1024 bytes")
-        return nonce[:13] + sealed
+        return header + sealed
 
     def close(self) -> None:
         """Give up the record. On ESP32, call this just before deep sleep to save a flash write."""
@@ -63,7 +64,7 @@ class Sender:
         if self._closed:
             return
         self._closed = True
-        _open_key_ids.discard(self.key_id)
+        open_senders.pop(self.key_id, None)
         first_unused = self._ceiling
         for first_unused in unused:  # noqa: B007
             break

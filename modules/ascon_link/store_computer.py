@@ -10,10 +10,10 @@ from struct import pack
 from ascon import xof
 
 from .record import RecordInUse
+from .sender import open_senders
 from .store_file import board_id, read_file
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
+if False:  # for the type checker; written so, it leaves nothing in the bytecode
     from socket import socket as Socket
     from typing import BinaryIO
 
@@ -44,6 +44,14 @@ if sys.implementation.name == "micropython":
         return lock
 
 else:
+
+    def _close_inherited_senders() -> None:
+        # A forked child has its parent's counters and salt. The lock stays with the parent.
+        for sender in list(open_senders.values()):
+            sender.close()
+
+    if sys.platform != "win32":
+        os.register_at_fork(after_in_child=_close_inherited_senders)
 
     def _absolute(path: str) -> str:
         return os.path.realpath(path)

@@ -4,7 +4,6 @@ from struct import pack, unpack_from
 
 import esp32
 import machine
-
 from ascon import xof
 
 _MAGIC = b"ASR\x01"  # the last byte is the version

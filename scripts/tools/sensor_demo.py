@@ -49,8 +49,10 @@ def show_until(output: IO[str], wanted: str) -> str:
     sys.exit("The gateway stopped.")
 
 
-def next_counter(output: IO[str]) -> int:
-    return int(json.loads(show_until(output, '"counter"'))["counter"])
+def next_reading(output: IO[str]) -> tuple[int, int]:
+    """Its counter and the board's uptime."""
+    reading = json.loads(show_until(output, '"counter"'))
+    return reading["counter"], reading["data"]["uptime"]
 
 
 def tour(board: Emulator) -> None:
@@ -71,19 +73,19 @@ def tour(board: Emulator) -> None:
             udp_port = int(show_until(gateway.stdout, "listening on udp").rpartition(":")[2])
             # We took this frame off the wire, so the gateway has yet to see it once.
             send(recorded, udp_port)
-            counters = [next_counter(gateway.stdout) for _ in range(3)]
+            before = max(next_reading(gateway.stdout) for _ in range(3))
 
             heading("Cut the power, and switch it on again")
             board.restart()
-            while (counter := next_counter(gateway.stdout)) == max(counters) + 1:
-                counters.append(counter)  # sent before the cut
-            next_counter(gateway.stdout)
-            print(f"The counter went on from its stored ceiling: {max(counters)}, then {counter}.")
+            while (after := next_reading(gateway.stdout))[1] >= before[1]:
+                before = max(before, after)  # sent before the cut
+            next_reading(gateway.stdout)
+            print(f"The counter went on from its stored ceiling: {before[0]}, then {after[0]}.")
 
             heading("Replay a frame that the gateway accepted before the cut")
             print(f"ascon:{recorded.hex()}")
             send(recorded, udp_port)
-            show_until(gateway.stdout, "replay")
+            show_until(gateway.stdout, "rejected frames")
         finally:
             gateway.terminate()
 

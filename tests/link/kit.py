@@ -14,7 +14,12 @@ MODULES = ROOT / "modules"
 UNIX = ROOT / "build/unix/micropython"
 UMQTT = ROOT / "build/peers/umqtt"
 
-_PRELUDE = "from link.sim import boards, trials\nfrom link.sim.boards import outcome, provisioned\n"
+_PRELUDE = """\
+from ascon_link import Receiver, Sender, peek
+from link.sim import boards
+from link.sim.boards import outcome, provisioned
+from link.sim.sensing import Bench
+"""
 
 
 def unix_environment(modules=MODULES):
@@ -22,11 +27,10 @@ def unix_environment(modules=MODULES):
     return {**os.environ, "MICROPYPATH": os.pathsep.join(map(str, folders))}
 
 
-def run_on_unix(source, modules=MODULES, cwd=None, executable=UNIX):
+def run_on_unix(source, modules=MODULES):
     done = subprocess.run(
-        [executable, "-c", source],
+        [UNIX, "-c", source],
         env=unix_environment(modules),
-        cwd=cwd,
         capture_output=True,
         text=True,
         timeout=300,
@@ -37,19 +41,19 @@ def run_on_unix(source, modules=MODULES, cwd=None, executable=UNIX):
 
 def trial(name, *args, modules=MODULES):
     """The counts from one of link.sim.trials."""
-    return ast.literal_eval(run_on_unix(f"{_PRELUDE}print(trials.{name}(*{args!r}))", modules))
+    source = f"from link.sim import trials\nprint(trials.{name}(*{args!r}))"
+    return ast.literal_eval(run_on_unix(source, modules))
 
 
 def simulated(test):
-    """Run a test's body on the unix port, with link.sim's `boards`, `outcome` and `provisioned`."""
+    """Run a test's body on the unix port, with the names that _PRELUDE imports."""
 
     @functools.wraps(test)
     def run(**arguments):
         definition = ast.parse(textwrap.dedent(inspect.getsource(test))).body[0]
         definition.decorator_list = []
-        imports = "import ascon_link\nfrom ascon_link import Receiver, Sender, peek\n"
         call = f"{test.__name__}(**{arguments!r})"
-        run_on_unix(f"{_PRELUDE}{imports}{ast.unparse(definition)}\n{call}")
+        run_on_unix(f"{_PRELUDE}{ast.unparse(definition)}\n{call}")
 
     return run
 

@@ -67,7 +67,7 @@ CEILING_AFTER_SENDING = [
         "save(self._store, key_id, ceiling, key)",
         "self._due = [(self._store, key_id, ceiling, key)]",
     ),
-    ("sender.py", "        # One more local", STORE_DUE + "        # One more local"),
+    ("sender.py", "        # Keep the locals few", STORE_DUE + "        # Keep the locals few"),
     (
         "sender.py",
         "        unused, self._counters =",

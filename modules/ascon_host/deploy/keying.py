@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import ascon
+
 from ascon_host.board import Board, RemoteError
 from ascon_host.errors import CommandError
 from ascon_host.gateway.database import Database
@@ -53,10 +54,10 @@ from ascon_link.provision import provision
 try:
     with open(__file__, "rb") as file:
         is_this_script = b"Key {key_id:08x}" in file.read(2048)
-    if is_this_script:
-        os.remove(__file__)
-except (NameError, OSError):  # sent through a REPL, or on a read-only drive
-    pass
+except (NameError, OSError):  # sent through a REPL
+    is_this_script = False
+if is_this_script:
+    os.remove(__file__)  # first: if that fails, a later boot could run this again
 {call}
 print("Key {key_id:08x} is stored. Delete this script if it is still there.")
 """
@@ -70,7 +71,7 @@ class BoardRecord(NamedTuple):
 
 def read_record(board: Board) -> BoardRecord | str:
     """The board's record without its key, or why it has none."""
-    board.exec(_READ_RECORD)
+    _start_with(board, _READ_RECORD)
     answer = board.eval("_describe()")
     return answer if isinstance(answer, str) else BoardRecord(*answer)
 
@@ -89,7 +90,7 @@ def reason_for_new_key(record: BoardRecord, known: Key | None) -> str | None:
 
 def give_new_key(board: Board, database: Database, name: str) -> int:
     """Return the new key's id."""
-    board.exec("from ascon_link.provision import provision")
+    _start_with(board, "from ascon_link.provision import provision")
     key = database.add_key(name)
     try:
         board.exec(_provision_call(key))
@@ -114,7 +115,7 @@ def write_key_script(path: Path, database: Database, name: str) -> int:
 
 
 def storage_warnings(board: Board) -> list[str]:
-    board.exec(_READ_WEAKNESSES)
+    _start_with(board, _READ_WEAKNESSES)
     on_fat, anonymous = board.eval("_weaknesses(find_store())")
     warnings = []
     if on_fat:
@@ -128,6 +129,20 @@ def storage_warnings(board: Board) -> list[str]:
             "from its own: never copy them"
         )
     return warnings
+
+
+def _start_with(board: Board, source: str) -> None:
+    """On an empty heap: a SAMD21 has room for the link and one of these snippets."""
+    empty_heap(board)
+    try:
+        board.exec(source)
+    except RemoteError as error:
+        raise CommandError(f"the board cannot import ascon_link: {error.exception}") from None
+
+
+def empty_heap(board: Board) -> None:
+    if not board.facts.is_circuitpython:  # whose soft reset leaves the raw REPL
+        board.soft_reset()
 
 
 def _proof(secret: bytes) -> bytes:

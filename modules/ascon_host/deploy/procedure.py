@@ -6,11 +6,12 @@ So running it again repairs whatever an interruption left.
 
 import argparse
 import re
+import tempfile
 from collections import deque
 from functools import partial
 from itertools import count
+from pathlib import Path
 
-from ascon_host import assets
 from ascon_host.board import Board, RemoteError
 from ascon_host.deploy import keying, program, settings
 from ascon_host.deploy.settings import Settings
@@ -52,8 +53,11 @@ def prepare(
     board: Board, database: Database, args: argparse.Namespace, changes: Settings
 ) -> tuple[int, Settings | None]:
     """Do all but the reset. Return the key's id, and the settings unless main.py is the user's."""
-    if board.facts.is_circuitpython:
-        raise CommandError("on CircuitPython, copy the files and use --key-script: docs/sensor.md")
+    if board.facts.is_circuitpython and not args.keep_main:
+        raise CommandError(
+            "CircuitPython's drive is read-only over the port: copy ascon_link and sensor.py to "
+            "it, then deploy with --keep-main (see docs/sensor.md)"
+        )
     main_path = board.facts.lib.removesuffix("/lib") + "/main.py"
     chosen = None
     if not args.keep_main:
@@ -72,7 +76,9 @@ def prepare(
     install(board, packages=("ascon_link",), report=say)
     record = keying.read_record(board)
     reason = _reason_for_new_key(record, database, args)
-    put_module(board, assets.script("sensor.py"), program.SENSOR_MODULE, say)
+    keying.empty_heap(board)
+    if not board.facts.is_circuitpython:
+        _put_sensor(board)
     for file, module in ((args.read, program.READ_MODULE), (args.send, program.SEND_MODULE)):
         if file:
             put_module(board, file, module, say)
@@ -90,6 +96,7 @@ def prepare(
         complain(f"warning: {warning}")
 
     if chosen is not None:
+        keying.empty_heap(board)
         if foreign:
             _keep_copy(board, main_path, old_main)
         board.put(program.render(chosen), main_path)
@@ -152,6 +159,18 @@ def _require_support(board: Board, chosen: Settings) -> None:
                 board.exec(attempt)
         except RemoteError as error:
             raise CommandError(f"{failure} ({error.exception})") from None
+
+
+def _put_sensor(board: Board) -> None:
+    try:
+        board.exec("import socket")
+        networked = True
+    except RemoteError:
+        networked = False
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "sensor.py")
+        file.write_text(program.sensor_source(networked), encoding="utf-8")
+        put_module(board, file, program.SENSOR_MODULE, say)
 
 
 def _keep_copy(board: Board, path: str, contents: bytes) -> None:

@@ -1,4 +1,4 @@
-"""Boards as ascon_link sees them. Unless a test says otherwise, the salt is the same at each boot."""
+"""Boards as ascon_link sees them. The salt is the same at each boot, unless a test changes it."""
 
 import gc
 import sys
@@ -29,7 +29,7 @@ class Board:
             implementation=Namespace(name=self.implementation), platform=self.platform
         )
         sender.os = Namespace(urandom=lambda size: self.salt)
-        sender._open_key_ids.clear()
+        sender.open_senders.clear()
         for name in ("ascon_link.store_esp32", "ascon_link.store_nvm"):
             for module, fake in self.modules().items():
                 if name in sys.modules and hasattr(sys.modules[name], module):
@@ -171,6 +171,7 @@ class Esp32(Board):
 
         def commit():
             self.stored.update(self._uncommitted)
+            self._uncommitted.clear()
 
         return Namespace(get_blob=get_blob, set_blob=set_blob, commit=commit)
 

@@ -1,0 +1,90 @@
+"""Runs scripts/sensor.py on a simulated board, with a clock that only sleeping advances."""
+
+import json
+import sys
+
+from link.sim import boards
+from link.sim.boards import Namespace
+
+
+class DeepSleep(BaseException):
+    pass
+
+
+class Enough(BaseException):
+    pass
+
+
+class Wlan:
+    """Joins at once while the access point is up."""
+
+    def __init__(self):
+        self.reachable, self.joined, self.on = True, False, False
+
+    def active(self, on):
+        self.on, self.joined = on, self.joined and on
+
+    def connect(self, ssid, password):
+        self.joined = self.on and self.reachable and (ssid, password) == ("home", "secret")
+
+    def isconnected(self):
+        self.joined &= self.reachable
+        return self.joined
+
+
+class Bench:
+    """`events` has each wait as (kind, seconds), and `readings` what a Receiver made of frames."""
+
+    def __init__(self, kind):
+        import sensor
+        from ascon_link import Receiver
+
+        self.board, self.sensor = boards.provisioned(kind), sensor
+        self.events, self.readings, self.counters, self.wlan = [], [], [], Wlan()
+        self._receiver, self._now, self._wanted = Receiver(boards.KEY), 0, 0
+        self.boot()
+
+    def boot(self, *cause):
+        self.board.boot(*cause)
+        sensor = self.sensor
+        sensor.sys = Namespace(platform=self.board.platform)
+        sensor.CIRCUITPYTHON = self.board.implementation == "circuitpython"
+        sensor.time = Namespace(
+            sleep=lambda seconds: self._wait("awake", seconds),
+            ticks_ms=lambda: int(self._now * 1000) % 2**30,
+            ticks_diff=lambda new, old: (new - old + 2**29) % 2**30 - 2**29,
+            monotonic_ns=lambda: int(self._now * 10**9),
+        )
+        if sensor.CIRCUITPYTHON:
+            sensor.machine, sensor.microcontroller = None, sys.modules["microcontroller"]
+            sys.modules["board"] = Namespace(A1=1)
+            sys.modules["analogio"] = Namespace(AnalogIn=lambda pin: Namespace(value=1000 + pin))
+            return
+        machine = sensor.machine = sys.modules["machine"]
+        machine.lightsleep = lambda ms: self._wait("light", ms / 1000)
+        machine.deepsleep = lambda ms: self._wait("deep", ms / 1000)
+        machine.Pin = lambda number: number
+        machine.ADC = lambda pin: Namespace(read_u16=lambda: 1000 + pin)
+        sys.modules["network"] = Namespace(STA_IF=0, WLAN=lambda interface: self.wlan)
+
+    def send(self, frame):
+        self.readings.append(json.loads(self._receiver.open(frame)))
+        self.counters.append(self._receiver.highest)
+
+    def run(self, readings, **options):
+        """Until there are this many readings and the sensor waits. True if in deep sleep."""
+        self._wanted = readings
+        options.setdefault("send", self.send)
+        try:
+            self.sensor.run(**options)
+        except (DeepSleep, Enough) as end:
+            return isinstance(end, DeepSleep)
+
+    def _wait(self, kind, seconds):
+        self.events.append((kind, seconds))
+        self._now += seconds
+        assert len(self.events) < 10000
+        if kind == "deep":
+            raise DeepSleep
+        if seconds >= 1 and len(self.readings) >= self._wanted:
+            raise Enough

@@ -1,0 +1,326 @@
+"""What `ascon deploy` decides, on a stand-in board. test_end_to_end.py has it on emulated ones."""
+
+import json
+import shutil
+import stat
+import subprocess
+import sys
+from unittest.mock import Mock, patch
+
+import pytest
+
+from ascon_host import cli, mpy
+from ascon_host.deploy import keying, procedure, program
+from ascon_host.deploy.settings import DEFAULTS
+from ascon_host.facts import Facts
+from ascon_host.gateway.database import Database
+from ascon_link import Receiver, Sender, peek
+from link.kit import MODULES, ROOT, UNIX, unix_environment
+from link.stand_in import StandIn
+
+SEND_ONCE = "def send(frame):\n    print(frame.hex())\n    raise SystemExit\n"
+_compile, _compiled = mpy.compile_bytecode, {}
+
+
+def compile_once(source, name):
+    which = source.read_bytes(), name
+    if which not in _compiled:
+        _compiled[which] = _compile(source, name)
+    return _compiled[which]
+
+
+class Site:
+    """A board and a database, side by side in one folder."""
+
+    def __init__(self, folder, monkeypatch, capsys):
+        self.folder, self._monkeypatch, self._capsys = folder, monkeypatch, capsys
+        self.board, self.db = folder / "board", folder / "gateway.db"
+        self.record, self.main = self.board / "ascon_link.key", self.board / "main.py"
+        self.board.mkdir(parents=True, exist_ok=True)
+        self.sent = []
+
+    def deploy(self, *options, name="greenhouse", status=0, watch=lambda: None):
+        def note(source):
+            self.sent.append(source or "")
+            watch()
+
+        self._monkeypatch.setattr(procedure, "Board", lambda *_: StandIn(self.board, note))
+        self._monkeypatch.setattr(mpy, "compile_bytecode", compile_once)
+        command = ["deploy", "--name", name, "--db", self.db, "--port", self.board, *options]
+        result = cli.main(list(map(str, command)))
+        output = "".join(self._capsys.readouterr())
+        assert result == status, output
+        return output
+
+    def deploy_sensor(self, *options, **keywords):
+        radio = self.folder.parent / "radio.py"
+        radio.write_text(SEND_ONCE)
+        return self.deploy("--send", radio, "--pause", "0", *options, **keywords)
+
+    def boot(self):
+        """Run main.py up to its first frame."""
+        with StandIn(self.board) as board:
+            printed = board.exec("try:\n import main\nexcept SystemExit:\n pass")
+        return bytes.fromhex(printed)
+
+    def receive(self):
+        """Boot, and pass the frame through the database's window. Return key id and counter."""
+        frame = self.boot()
+        with Database(self.db) as database, database.transaction():
+            key = database.key(peek(frame)[0])
+            receiver = Receiver(key.secret, key.highest, key.seen)
+            self.reading = json.loads(receiver.open(frame))
+            key.highest, key.seen, key.state = receiver.highest, receiver.seen, "active"
+            database.put_key(key)
+        return peek(frame)
+
+    def keys(self):
+        with Database(self.db, create=True) as database:
+            return database.keys()
+
+    def settings(self):
+        return program.parse(self.main.read_bytes())
+
+
+@pytest.fixture
+def site(tmp_path, monkeypatch, capsys):
+    return Site(tmp_path / "site", monkeypatch, capsys)
+
+
+@pytest.fixture
+def deployed(site):
+    site.deploy_sensor()
+    site.key_id, _ = site.receive()
+    return site
+
+
+def test_deploying_again_repairs_the_code_and_keeps_key_counter_and_settings(deployed):
+    (deployed.board / "lib/ascon_link/sender.mpy").write_bytes(b"an older version")
+    assert "Keeping key" in deployed.deploy()
+    assert deployed.receive() == (deployed.key_id, 16)
+    assert len(deployed.keys()) == 1
+    assert set(deployed.reading) == {"uptime", "free_heap"}
+
+
+def restore_old_record(site):
+    backup = site.record.read_bytes()
+    site.receive()
+    site.record.write_bytes(backup)
+
+
+def revoke(site):
+    with Database(site.db) as database:
+        database.revoke("greenhouse")
+
+
+def change_the_databases_secret(site):
+    with Database(site.db) as database, database.transaction():
+        key = database.key(site.key_id)
+        key.secret = bytes(16)
+        database.put_key(key)
+
+
+def use_up_the_counters(site):
+    with StandIn(site.board) as board:
+        board.exec(
+            "from ascon_link.record import *\n"
+            "key_id, _, key = load(find_store())\n"
+            "save(find_store(), key_id, 2**30 - 1, key)"
+        )
+
+
+@pytest.mark.parametrize(
+    ("mishap", "reason"),
+    [
+        (lambda site: site.record.unlink(), "the record is missing"),
+        (lambda site: site.record.write_bytes(b"?" * 44), "the record is damaged"),
+        (lambda site: site.db.unlink(), "the database does not have its key"),
+        (change_the_databases_secret, "the database does not have its key"),
+        (restore_old_record, "counters past its ceiling"),
+        (revoke, "its key is revoked"),
+        (use_up_the_counters, "used up"),
+    ],
+)
+def test_a_board_that_cannot_go_on_with_its_key_gets_a_new_one(deployed, mishap, reason):
+    mishap(deployed)
+    assert reason in deployed.deploy()
+    key_id, counter = deployed.receive()
+    assert (key_id != deployed.key_id, counter) == (True, 0)
+
+
+def test_a_clone_gets_a_key_of_its_own(deployed, monkeypatch):
+    monkeypatch.setenv("MICROPY_UNIQUE_ID", "another board")
+    assert "from another board" in deployed.deploy(name="shed")
+    assert deployed.receive()[0] != deployed.key_id
+
+
+def test_the_old_key_stays_usable_until_the_new_one_is_heard(deployed):
+    assert "--rekey asks for it" in deployed.deploy("--rekey")
+    assert [key.state for key in deployed.keys()] == ["active", "pending"]
+    assert deployed.receive() == (deployed.keys()[1].key_id, 0)
+
+
+def test_another_devices_board_is_renamed_only_with_rekey(deployed):
+    assert "this board is 'greenhouse'" in deployed.deploy(name="shed", status=1)
+    assert deployed.receive()[0] == deployed.key_id
+    deployed.deploy("--rekey", name="shed")
+    assert deployed.receive()[0] == deployed.keys()[1].key_id
+
+
+@pytest.mark.parametrize("options", [(), ("--rekey", "--interval", "3")], ids=["first", "rekey"])
+def test_deploying_again_repairs_an_interruption_at_any_step(site, options, monkeypatch, capsys):
+    if options:
+        site.deploy_sensor()
+        site.receive()
+    states = {}
+
+    def note_state():
+        files = sorted(path for path in site.board.rglob("*") if path.is_file())
+        state = (*((path, path.read_bytes()) for path in files), len(site.keys()))
+        if state not in states:
+            states[state] = Site(site.folder.with_name(str(len(states))), monkeypatch, capsys)
+            shutil.copytree(site.folder, states[state].folder, dirs_exist_ok=True)
+
+    site.deploy_sensor(*options, watch=note_state)
+    assert len(states) > (5 if options else 40)
+    for interrupted in states.values():
+        known = [key.secret for key in interrupted.keys()]
+        if interrupted.record.exists():
+            assert interrupted.record.read_bytes()[12:28] in known, "the database comes first"
+        interrupted.deploy_sensor(*options)
+        assert not any(repr(secret) in "".join(interrupted.sent) for secret in known)
+        assert interrupted.receive()[1] == 0
+        assert interrupted.settings() == site.settings()
+        assert not list(interrupted.board.rglob("*.part"))
+
+
+def test_a_key_goes_to_the_board_once_and_into_no_output(site):
+    output = site.deploy_sensor() + site.deploy() + site.deploy("--rekey")
+    assert len(site.keys()) == 2
+    for key in site.keys():
+        assert sum(repr(key.secret) in source for source in site.sent) == 1
+        assert key.secret.hex() not in output.lower() and repr(key.secret)[2:-1] not in output
+        holders = [path for path in site.board.rglob("*.*") if key.secret in path.read_bytes()]
+        assert holders in ([], [site.record])
+
+
+def test_a_key_that_the_board_failed_to_store_is_never_offered_again(site):
+    (site.board / "ascon_link.key.new").mkdir()
+    assert "could not store its key" in site.deploy_sensor(status=1)
+    (site.board / "ascon_link.key.new").rmdir()
+    site.deploy_sensor()
+    assert site.receive()[0] == site.keys()[1].key_id
+
+
+@pytest.mark.parametrize("edited", [False, True])
+def test_a_main_py_that_is_not_ours_is_replaced_only_when_told_and_kept(site, edited):
+    if edited:
+        site.deploy_sensor()
+    with site.main.open("a") as main:
+        main.write("print('mine')\n")
+    (site.board / "main.py.bak").write_text("an earlier copy")
+    mine, keys = site.main.read_text(), site.keys()
+    assert "--overwrite-main" in site.deploy_sensor(status=1)
+    assert (site.main.read_text(), site.keys()) == (mine, keys)
+    site.deploy("--keep-main")
+    assert site.main.read_text() == mine and site.record.exists()
+    site.deploy_sensor("--overwrite-main")
+    assert (site.board / "main.py.bak1").read_text() == mine
+    assert (site.board / "main.py.bak").read_text() == "an earlier copy"
+    assert site.receive()[1] == 0
+
+
+@pytest.mark.parametrize(("kind", "warned"), [("fat", True), ("littlefs2", False)])
+def test_deploy_warns_of_fat(kind, warned, tmp_path, monkeypatch):
+    (tmp_path / "lib").mkdir()
+    (tmp_path / "lib/ascon_link").symlink_to(MODULES / "ascon_link")
+    (tmp_path / "lib/link").symlink_to(ROOT / "tests/link")
+    monkeypatch.setattr(keying, "empty_heap", lambda board: None)
+    with StandIn(tmp_path) as board:
+        board.exec(f"from link.sim.boards import provisioned\nprovisioned({kind!r})")
+        assert ["FAT" in text for text in keying.storage_warnings(board)] == [True] * warned
+
+
+def test_circuitpython_gets_a_key_but_no_files(site, monkeypatch):
+    facts = Facts("circuitpython", (10, 2, 0), "Atmel SAMD51", "M4", 0, 100_000, ("", "/lib"))
+    monkeypatch.setattr(StandIn, "facts", facts)
+    assert "--keep-main" in site.deploy(status=1)
+    assert "cannot import ascon_link" in site.deploy("--keep-main", status=1)
+    assert (list(site.board.iterdir()), site.keys()) == ([], [])
+    shutil.copytree(MODULES / "ascon_link", site.board / "lib/ascon_link")
+    site.deploy("--keep-main")
+    assert site.record.read_bytes()[12:28] == site.keys()[0].secret
+    assert not list(site.board.rglob("*.mpy"))
+
+
+def test_main_py_passes_any_password_through_to_wifi_and_the_broker():
+    password = "it's \"\\n\n{}é"
+    chosen = {**DEFAULTS, "wifi": ("home", password), "link": ("mqtt", "hub", 1883, "me", password)}
+    main, sensor = program.render(chosen), Mock()
+    with patch.dict(sys.modules, {program.SENSOR_MODULE: sensor}):
+        exec(main, {})
+    sensor.mqtt.assert_called_once_with("hub", 1883, "me", password)
+    sensor.over_wifi.assert_called_once_with("home", password, sensor.mqtt.return_value)
+    assert sensor.run.call_args.kwargs["send"] is sensor.over_wifi.return_value
+    assert program.parse(main) == chosen
+
+
+def test_deploy_fails_with_the_boards_last_words_if_no_reading_comes(site, monkeypatch):
+    def hear_only_a_complaint(*_, overhear, **__):
+        overhear(b"MPY: soft reboot\r\nsensor: reading not sent: OSError('no probe')\r\n")
+
+    monkeypatch.setattr(procedure, "wait_for_reading", hear_only_a_complaint)
+    output = site.deploy(status=1)
+    assert "no verified reading" in output and "no probe" in output
+
+
+def test_settings_last_until_they_are_changed_or_forgotten(deployed, tmp_path):
+    (tmp_path / "soil.py").write_text("def read():\n    return {'moisture': 41}\n")
+    deployed.deploy("--read", tmp_path / "soil.py")
+    deployed.deploy("--interval", "0.5")
+    deployed.receive()
+    assert (deployed.reading, deployed.settings()["interval"]) == ({"moisture": 41}, 0.5)
+    deployed.deploy_sensor("--defaults")
+    deployed.receive()
+    assert "uptime" in deployed.reading and deployed.settings()["interval"] == 10
+
+
+@pytest.mark.parametrize(
+    ("options", "complaint"),
+    [
+        (["--sleep", "deep"], "use --sleep light"),
+        (["--wifi", "home"], "--wifi needs somewhere to send to"),
+        (["--wifi", "home", "--udp", "127.0.0.1:1"], "no Wi-Fi"),
+        (["--mqtt", "127.0.0.1"], "mip install umqtt.simple"),
+        (["--mqtt", "mqtt://me:hunter2@127.0.0.1"], "ASCON_MQTT_PASSWORD"),
+        (["--mqtt", "mqtts://127.0.0.1"], "without TLS"),
+        (["--udp", "127.0.0.1"], "HOST:PORT"),
+        (["--udp", "127.0.0.1:70000"], "HOST:PORT"),
+        (["--adc", "4"], "no ADC on pin 4"),
+        (["--interval", "1e9"], "at most"),
+        (["--send", __file__], "must define a function called send"),
+        (["--keep-main", "--interval", "1"], "settings go into main.py"),
+    ],
+)
+def test_impossible_settings_are_refused_before_anything_is_written(
+    site, options, complaint, monkeypatch
+):
+    monkeypatch.setenv("ASCON_WIFI_PASSWORD", "hunter2")
+    output = site.deploy(*options, status=1)
+    assert complaint in output and "hunter2" not in output
+    assert (list(site.board.iterdir()), site.keys()) == ([], [])
+
+
+@pytest.mark.parametrize("python", [sys.executable, UNIX], ids=["cpython", "unix"])
+def test_a_key_script_is_private_and_deletes_itself_before_it_stores_the_key(site, python):
+    script = site.folder / "key.py"
+    site.deploy("--key-script", script)
+    assert stat.S_IMODE(script.stat().st_mode) == 0o600
+    assert "File exists" in site.deploy("--key-script", script, status=1)
+    subprocess.run([python, script], cwd=site.board, env=unix_environment(), check=True)
+    [key] = site.keys()
+    assert not script.exists()
+    assert site.record.read_bytes()[12:28] == key.secret
+    if python == sys.executable:
+        with Sender(str(site.record)) as sender:
+            assert Receiver(key.secret).open(sender.seal(b"hello")) == b"hello"
