@@ -190,10 +190,19 @@ function ascon_scrub_stack
   .irp scratch, r0, r1, r2, r3
     movs    \scratch, #0
   .endr
+#if ASCON_FAST
     mov     r12, r0
   .rept SCRUBBED_BYTES / 16
     push    {r0-r3}
   .endr
+#else
+    sub     sp, #SCRUBBED_BYTES
+    mov     r12, sp
+    add     sp, #SCRUBBED_BYTES
+1:  push    {r0-r3}
+    cmp     sp, r12
+    bne     1b
+#endif
     add     sp, #SCRUBBED_BYTES
     bx      lr
 end_function ascon_scrub_stack

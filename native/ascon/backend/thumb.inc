@@ -14,7 +14,7 @@
     .size \name, . - \name
 .endm
 
-#define SCRUBBED_BYTES 272
+#define SCRUBBED_BYTES 256
 
 // The constants run f0, e1, ... 4b, and a shorter permutation starts later in the list.
 #define ROUND_CONSTANT(rounds_left) (0x3c + 0x0f * (rounds_left))

@@ -20,11 +20,10 @@ void ascon_py_check(ascon_status status) {
     }
 }
 
-void ascon_py_parse(mp_obj_t *given, const ascon_py_signature *signature, size_t n_args,
-                    size_t n_kw, const mp_obj_t *args) {
-    size_t i = signature->total;
+void ascon_py_parse(mp_obj_t given[MAX_ARGUMENTS], const ascon_py_signature *signature,
+                    size_t n_args, size_t n_kw, const mp_obj_t *args) {
     if (n_kw == 0 && n_args >= signature->required && n_args <= signature->positional) {
-        while (i-- != 0) {
+        for (size_t i = MAX_ARGUMENTS; i-- != 0;) {
             given[i] = i < n_args ? args[i] : MP_OBJ_NULL;
         }
         return;
@@ -32,12 +31,11 @@ void ascon_py_parse(mp_obj_t *given, const ascon_py_signature *signature, size_t
     // MicroPython parses any other call, or refuses it in its usual words. Its table is built
     // here because a .mpy cannot have a constant one, and because that takes less flash.
     mp_arg_t table[MAX_ARGUMENTS];
-    while (i-- != 0) {
+    for (size_t i = MAX_ARGUMENTS; i-- != 0;) {
+        unsigned flags = i < signature->required ? MP_ARG_OBJ | MP_ARG_REQUIRED : MP_ARG_OBJ;
+        table[i].flags = (uint16_t)(i < signature->positional ? flags : flags | MP_ARG_KW_ONLY);
         table[i].qst = ascon_py_keywords[signature->keywords[i]];
-        table[i].flags = MP_ARG_OBJ | (i < signature->required      ? MP_ARG_REQUIRED
-                                       : i >= signature->positional ? MP_ARG_KW_ONLY
-                                                                    : 0);
-        table[i].defval.u_obj = MP_OBJ_NULL;
+        table[i].defval.u_obj = given[i] = MP_OBJ_NULL;
     }
     mp_arg_parse_all_kw_array(n_args, n_kw, args, signature->total, table, (mp_arg_val_t *)given);
 }
@@ -57,8 +55,7 @@ void ascon_py_get_bytes(ascon_bytes *bytes, mp_obj_t object, unsigned allowed) {
         return;
     }
     if (type == &mp_type_str && !(allowed & OR_TEXT)) {
-        ascon_py_raise(BUILTIN_TYPE(TypeError),
-                       TEXT("need bytes, not str: try bytes.fromhex", "str: try bytes.fromhex"));
+        ascon_py_raise(BUILTIN_TYPE(TypeError), "need bytes: try bytes.fromhex");
     }
     mp_buffer_info_t view;
     mp_get_buffer_raise(object, &view, MP_BUFFER_READ);
@@ -69,9 +66,6 @@ void ascon_py_get_bytes(ascon_bytes *bytes, mp_obj_t object, unsigned allowed) {
 const ascon_variant *ascon_py_get_variant(mp_obj_t object, const ascon_variant *fallback) {
     if (object == MP_OBJ_NULL) {
         return fallback;
-    }
-    if (mp_obj_get_type(object) != &mp_type_str) {
-        ascon_py_raise(BUILTIN_TYPE(TypeError), TEXT("variant must be a str", "variant: str"));
     }
     size_t size;
     const char *name = mp_obj_str_get_data(object, &size);

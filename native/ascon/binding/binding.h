@@ -12,6 +12,9 @@
 
 #include "../core/ascon.h"
 
+// Where gcc -Os would inline a helper and make the module larger.
+#define OUT_OF_LINE __attribute__((noinline))
+
 // What differs in a .mpy
 // ----------------------
 
@@ -40,8 +43,8 @@ typedef mp_obj_type_t ascon_py_type;
 #endif
 
 #define OUR_TYPE(name) ((const mp_obj_type_t *)&ascon_py_##name)
-extern ASCON_TABLE ascon_py_type ascon_py_InvalidTag, ascon_py_Hash, ascon_py_Xof,
-    ascon_py_Encryptor, ascon_py_Decryptor;
+extern ASCON_TABLE ascon_py_type ascon_py_Function, ascon_py_InvalidTag, ascon_py_Hash,
+    ascon_py_Xof, ascon_py_Encryptor, ascon_py_Decryptor;
 
 // Arguments, results and errors (arguments.c)
 // -----------------------------
@@ -74,8 +77,8 @@ typedef struct {
 } ascon_py_signature;
 
 // Fills `given` in the signature's order, with MP_OBJ_NULL for what the call leaves out.
-void ascon_py_parse(mp_obj_t *given, const ascon_py_signature *signature, size_t n_args,
-                    size_t n_kw, const mp_obj_t *args);
+void ascon_py_parse(mp_obj_t given[MAX_ARGUMENTS], const ascon_py_signature *signature,
+                    size_t n_args, size_t n_kw, const mp_obj_t *args);
 
 // What a buffer argument may be, besides any readable buffer. A missing one is empty.
 enum { BINARY = 0, OR_TEXT = 1, OR_NONE = 2 };
@@ -143,10 +146,21 @@ void ascon_py_check(ascon_status status);
     X(MP_QSTR_update_unverified_into, ascon_py_update_into) \
     X(MP_QSTR_finish, ascon_py_verify)
 
-#define METHODS_PER_CLASS 4
+#define ASCON_HASH_CONSTANTS(X)               \
+    X(MP_QSTR_digest_size, ASCON_DIGEST_SIZE) \
+    X(MP_QSTR_block_size, ASCON_HASH_BLOCK_SIZE)
 
-// functions.c
-extern const mp_obj_fun_builtin_var_t ascon_py_encrypt, ascon_py_decrypt, ascon_py_encrypt_into,
+// functions.c. A function is data of a type of our own, which takes less flash than one of
+// MicroPython's, and is called without making a map of the keywords.
+typedef struct {
+    mp_obj_base_t base;
+    uint8_t traits;
+    ascon_py_signature signature;
+} ascon_py_function;
+
+mp_obj_t ascon_py_call(mp_obj_t self, size_t n_args, size_t n_kw, const mp_obj_t *args);
+
+extern const ascon_py_function ascon_py_encrypt, ascon_py_decrypt, ascon_py_encrypt_into,
     ascon_py_decrypt_into, ascon_py_hash, ascon_py_xof;
 extern const mp_obj_fun_builtin_fixed_t ascon_py_compare_digest;
 

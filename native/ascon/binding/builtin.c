@@ -13,6 +13,10 @@ const uint16_t ascon_py_keywords[KW_COUNT] = {ASCON_KEYWORDS(KEYWORD)};
 
 // clang-format off
 MP_DEFINE_CONST_OBJ_TYPE(
+    ascon_py_Function, MP_QSTR_function, MP_TYPE_FLAG_NONE,
+    call, ascon_py_call);
+
+MP_DEFINE_CONST_OBJ_TYPE(
     ascon_py_InvalidTag, MP_QSTR_InvalidTag, MP_TYPE_FLAG_NONE,
     make_new, mp_obj_exception_make_new,
     print, mp_obj_exception_print,
@@ -21,16 +25,22 @@ MP_DEFINE_CONST_OBJ_TYPE(
 
 #if ASCON_FULL
 
-#define DEFINE_CLASS(name, METHODS, ...)                                                  \
-    static const mp_rom_map_elem_t name##_table[] = {METHODS(EXPORT)};                    \
-    static MP_DEFINE_CONST_DICT(name##_methods, name##_table);                            \
-    MP_DEFINE_CONST_OBJ_TYPE(ascon_py_##name, MP_QSTR_##name, MP_TYPE_FLAG_NONE,          \
-                             __VA_ARGS__, locals_dict, &name##_methods)
+#define CONSTANT(name, value) {MP_ROM_QSTR(name), MP_ROM_INT(value)},
+#define DEFINE_CLASS(name, members, ...)                                         \
+    static MP_DEFINE_CONST_DICT(members##_dict, members);                        \
+    MP_DEFINE_CONST_OBJ_TYPE(ascon_py_##name, MP_QSTR_##name, MP_TYPE_FLAG_NONE, \
+                             __VA_ARGS__, locals_dict, &members##_dict)
 
-DEFINE_CLASS(Hash, ASCON_HASH_METHODS, make_new, ascon_py_new_sponge, attr, ascon_py_hash_attr);
-DEFINE_CLASS(Xof, ASCON_XOF_METHODS, make_new, ascon_py_new_sponge);
-DEFINE_CLASS(Encryptor, ASCON_ENCRYPTOR_METHODS, make_new, ascon_py_new_cipher);
-DEFINE_CLASS(Decryptor, ASCON_DECRYPTOR_METHODS, make_new, ascon_py_new_cipher);
+static const mp_rom_map_elem_t
+    hash_members[] = {ASCON_HASH_METHODS(EXPORT) ASCON_HASH_CONSTANTS(CONSTANT)},
+    xof_members[] = {ASCON_XOF_METHODS(EXPORT)},
+    encryptor_members[] = {ASCON_ENCRYPTOR_METHODS(EXPORT)},
+    decryptor_members[] = {ASCON_DECRYPTOR_METHODS(EXPORT)};
+
+DEFINE_CLASS(Hash, hash_members, make_new, ascon_py_new_sponge, attr, ascon_py_hash_attr);
+DEFINE_CLASS(Xof, xof_members, make_new, ascon_py_new_sponge);
+DEFINE_CLASS(Encryptor, encryptor_members, make_new, ascon_py_new_cipher);
+DEFINE_CLASS(Decryptor, decryptor_members, make_new, ascon_py_new_cipher);
 
 static const MP_DEFINE_STR_OBJ(version, ASCON_VERSION);
 static const MP_DEFINE_STR_OBJ(tuning, ASCON_TUNING_NAME);

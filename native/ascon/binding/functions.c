@@ -1,91 +1,67 @@
 // The module's one-shot functions.
 #include "binding.h"
 
+enum { DECRYPTS = 1, WRITES_INTO = 2, HASHES = 4, ONLY_XOF = 8 };
+
 // clang-format off
+#define FUNCTION(name, traits, ...) \
+    const ascon_py_function ascon_py_##name = {{OUR_TYPE(Function)}, traits, {__VA_ARGS__}}
 #define CIPHER_KEYWORDS(input) \
     KW_key, KW_nonce, KW_associateddata, input, KW_variant, KW_taglength, KW_noncemask
 
-enum { ENCRYPT, DECRYPT, ENCRYPT_INTO, DECRYPT_INTO, HASH, XOF };
-
-static const ascon_py_signature signatures[] = {
-    [ENCRYPT]      = {4, 5, 7, {CIPHER_KEYWORDS(KW_plaintext)}},
-    [DECRYPT]      = {4, 5, 7, {CIPHER_KEYWORDS(KW_ciphertext)}},
-    [ENCRYPT_INTO] = {5, 6, 8, {KW_out, CIPHER_KEYWORDS(KW_plaintext)}},
-    [DECRYPT_INTO] = {5, 6, 8, {KW_out, CIPHER_KEYWORDS(KW_ciphertext)}},
-    [HASH]         = {1, 4, 4, {KW_message, KW_variant, KW_hashlength, KW_customization}},
-    [XOF]          = {2, 4, 4, {KW_message, KW_length, KW_variant, KW_customization}},
-};
+FUNCTION(encrypt,      0,                      4, 5, 7, {CIPHER_KEYWORDS(KW_plaintext)});
+FUNCTION(decrypt,      DECRYPTS,               4, 5, 7, {CIPHER_KEYWORDS(KW_ciphertext)});
+FUNCTION(encrypt_into, WRITES_INTO,            5, 6, 8, {KW_out, CIPHER_KEYWORDS(KW_plaintext)});
+FUNCTION(decrypt_into, WRITES_INTO | DECRYPTS, 5, 6, 8, {KW_out, CIPHER_KEYWORDS(KW_ciphertext)});
+FUNCTION(hash, HASHES,            1, 4, 4, {KW_message, KW_variant, KW_hashlength, KW_customization});
+FUNCTION(xof,  HASHES | ONLY_XOF, 2, 4, 4, {KW_message, KW_length, KW_variant, KW_customization});
 // clang-format on
 
-typedef struct {
+static mp_obj_t run_cipher(const mp_obj_t *given, unsigned traits) {
     ascon_py_params params;
     ascon_bytes in;
     ascon_buffer out;
-} cipher_call;
+    ascon_direction direction = traits & DECRYPTS ? ASCON_DECRYPT : ASCON_ENCRYPT;
+    mp_obj_t buffer = traits & WRITES_INTO ? *given++ : MP_OBJ_NULL;
 
-static ascon_direction direction_of(unsigned function) {
-    return function == DECRYPT || function == DECRYPT_INTO ? ASCON_DECRYPT : ASCON_ENCRYPT;
-}
-
-// Returns the call's result, yet to be filled. Its frame is gone before the core needs the stack.
-__attribute__((noinline)) static mp_obj_t prepare_cipher(cipher_call *call, const mp_obj_t *args,
-                                                         size_t n_args, size_t n_kw,
-                                                         unsigned function) {
-    mp_obj_t given[MAX_ARGUMENTS];
-    ascon_direction direction = direction_of(function);
-    bool into = function >= ENCRYPT_INTO;
-    const mp_obj_t *from_key = &given[into];
-
-    ascon_py_parse(given, &signatures[function], n_args, n_kw, args);
-    ascon_py_get_params(&call->params, &from_key[0], &from_key[4]);
-    ascon_py_get_bytes(&call->in, from_key[3], direction == ASCON_ENCRYPT ? OR_TEXT : BINARY);
-    size_t size = ascon_crypt_size(&call->params.core, call->in.size, direction);
-    return ascon_py_get_output(&call->out, into ? given[0] : MP_OBJ_NULL, size);
-}
-
-static mp_obj_t run_cipher(size_t n_args, const mp_obj_t *args, const mp_map_t *kwargs,
-                           unsigned function) {
-    cipher_call call;
-    mp_obj_t result = prepare_cipher(&call, args, n_args, kwargs->used, function);
-    ascon_py_check(ascon_crypt(&call.out, &call.params.core, &call.in, direction_of(function)));
+    ascon_py_get_params(&params, &given[0], &given[4]);
+    ascon_py_get_bytes(&in, given[3], direction == ASCON_ENCRYPT ? OR_TEXT : BINARY);
+    size_t size = ascon_crypt_size(&params.core, in.size, direction);
+    mp_obj_t result = ascon_py_get_output(&out, buffer, size);
+    ascon_py_check(ascon_crypt(&out, &params.core, &in, direction));
     return result;
 }
 
-static mp_obj_t run_hash(size_t n_args, const mp_obj_t *args, const mp_map_t *kwargs,
-                         unsigned function) {
-    mp_obj_t given[4];
+static mp_obj_t run_hash(const mp_obj_t *given, unsigned traits) {
     ascon_bytes message, customization;
     ascon_buffer out;
-    bool is_xof = function == XOF;
+    mp_obj_t name = given[1], length = given[2];
+    const ascon_variant *variant = ASCON_HASH256;
+    ascon_status (*check)(size_t, const ascon_variant *, size_t) = ascon_hash_check;
+    if (traits & ONLY_XOF) {
+        name = given[2], length = given[1];
+        variant = ASCON_XOF128;
+        check = ascon_xof_check;
+    }
 
-    // hash() takes the variant before the length, and xof() after it.
-    ascon_py_parse(given, &signatures[function], n_args, kwargs->used, args);
-    mp_int_t size = ascon_py_get_size(given[2 - is_xof], ASCON_DIGEST_SIZE);
-    const ascon_variant *variant =
-        ascon_py_get_variant(given[1 + is_xof], is_xof ? ASCON_XOF128 : ASCON_HASH256);
+    mp_int_t size = ascon_py_get_size(length, ASCON_DIGEST_SIZE);
+    size = size < 0 ? 0 : size;
+    variant = ascon_py_get_variant(name, variant);
     ascon_py_get_bytes(&message, given[0], OR_TEXT);
     ascon_py_get_bytes(&customization, given[3], OR_TEXT);
-
-    size_t out_size = size < 0 ? 0 : (size_t)size;
-    ascon_py_check(is_xof ? ascon_xof_check(out_size, variant, customization.size)
-                          : ascon_hash_check(out_size, variant, customization.size));
-    mp_obj_t result = ascon_py_new_bytes(&out, out_size);
-    ascon_py_check(ascon_hash(&out, variant, &customization, &message));
+    ascon_py_check(check((size_t)size, variant, customization.size));
+    mp_obj_t result = ascon_py_new_bytes(&out, (size_t)size);
+    ascon_hash(&out, variant, &customization, &message); // cannot fail after that check
     return result;
 }
 
-#define DEFINE_FUNCTION(name, run, function)                                           \
-    static mp_obj_t py_##name(size_t n_args, const mp_obj_t *args, mp_map_t *kwargs) { \
-        return run(n_args, args, kwargs, function);                                    \
-    }                                                                                  \
-    MP_DEFINE_CONST_FUN_OBJ_KW(ascon_py_##name, 0, py_##name)
-
-DEFINE_FUNCTION(encrypt, run_cipher, ENCRYPT);
-DEFINE_FUNCTION(decrypt, run_cipher, DECRYPT);
-DEFINE_FUNCTION(encrypt_into, run_cipher, ENCRYPT_INTO);
-DEFINE_FUNCTION(decrypt_into, run_cipher, DECRYPT_INTO);
-DEFINE_FUNCTION(hash, run_hash, HASH);
-DEFINE_FUNCTION(xof, run_hash, XOF);
+mp_obj_t ascon_py_call(mp_obj_t self, size_t n_args, size_t n_kw, const mp_obj_t *args) {
+    const ascon_py_function *function = MP_OBJ_TO_PTR(self);
+    mp_obj_t given[MAX_ARGUMENTS];
+    ascon_py_parse(given, &function->signature, n_args, n_kw, args);
+    unsigned traits = function->traits;
+    return traits & HASHES ? run_hash(given, traits) : run_cipher(given, traits);
+}
 
 #if ASCON_FULL
 

@@ -6,7 +6,7 @@
 // These cannot be static: mpy_ld.py does not place static variables.
 ascon_py_builtin_types ascon_py_builtins;
 uint16_t ascon_py_keywords[KW_COUNT];
-ascon_py_type ascon_py_InvalidTag;
+ascon_py_type ascon_py_Function, ascon_py_InvalidTag;
 
 void *memset(void *to, int value, size_t size) {
     return mp_fun_table.memset_(to, value, size);
@@ -42,32 +42,34 @@ static mp_obj_t new_text(const char *text) {
 
 ascon_py_type ascon_py_Hash, ascon_py_Xof, ascon_py_Encryptor, ascon_py_Decryptor;
 
-// Returns the dictionary for the class's methods.
+// Returns the dictionary for the class's members.
 static mp_obj_t export_class(ascon_py_type *type, qstr name, mp_make_new_fun_t constructor) {
-    mp_obj_t methods = mp_obj_new_dict(METHODS_PER_CLASS);
+    mp_obj_t members = mp_obj_new_dict(0);
     type->base.type = &mp_type_type;
     type->name = name;
     MP_OBJ_TYPE_SET_SLOT(type, make_new, constructor, 0);
-    MP_OBJ_TYPE_SET_SLOT(type, locals_dict, MP_OBJ_TO_PTR(methods), 1);
+    MP_OBJ_TYPE_SET_SLOT(type, locals_dict, MP_OBJ_TO_PTR(members), 1);
     mp_store_global(name, MP_OBJ_FROM_PTR(type));
-    return methods;
+    return members;
 }
 
-static void add_method(mp_obj_t methods, qstr name, const mp_obj_fun_builtin_fixed_t *function) {
-    mp_obj_dict_store(methods, MP_OBJ_NEW_QSTR(name), MP_OBJ_FROM_PTR(function));
+static void add_member(mp_obj_t members, qstr name, mp_obj_t value) {
+    mp_obj_dict_store(members, MP_OBJ_NEW_QSTR(name), value);
 }
 
-#define METHOD(name, function) add_method(methods, name, &function);
+#define METHOD(name, function) add_member(members, name, MP_OBJ_FROM_PTR(&function));
+#define CONSTANT(name, value) add_member(members, name, MP_OBJ_NEW_SMALL_INT(value));
 
 static void export_classes(void) {
-    mp_obj_t methods = export_class(&ascon_py_Hash, MP_QSTR_Hash, ascon_py_new_sponge);
+    mp_obj_t members = export_class(&ascon_py_Hash, MP_QSTR_Hash, ascon_py_new_sponge);
     MP_OBJ_TYPE_SET_SLOT(&ascon_py_Hash, attr, ascon_py_hash_attr, 2);
     ASCON_HASH_METHODS(METHOD)
-    methods = export_class(&ascon_py_Xof, MP_QSTR_Xof, ascon_py_new_sponge);
+    ASCON_HASH_CONSTANTS(CONSTANT)
+    members = export_class(&ascon_py_Xof, MP_QSTR_Xof, ascon_py_new_sponge);
     ASCON_XOF_METHODS(METHOD)
-    methods = export_class(&ascon_py_Encryptor, MP_QSTR_Encryptor, ascon_py_new_cipher);
+    members = export_class(&ascon_py_Encryptor, MP_QSTR_Encryptor, ascon_py_new_cipher);
     ASCON_ENCRYPTOR_METHODS(METHOD)
-    methods = export_class(&ascon_py_Decryptor, MP_QSTR_Decryptor, ascon_py_new_cipher);
+    members = export_class(&ascon_py_Decryptor, MP_QSTR_Decryptor, ascon_py_new_cipher);
     ASCON_DECRYPTOR_METHODS(METHOD)
 }
 
@@ -88,6 +90,9 @@ mp_obj_t mpy_init(mp_obj_fun_bc_t *self, size_t n_args, size_t n_kw, mp_obj_t *a
     ascon_py_builtins.TypeError = &mp_type_TypeError;
     ascon_py_builtins.ValueError = &mp_type_ValueError;
     ASCON_KEYWORDS(KEYWORD)
+    ascon_py_Function.base.type = &mp_type_type;
+    ascon_py_Function.name = MP_QSTR_function;
+    MP_OBJ_TYPE_SET_SLOT(&ascon_py_Function, call, ascon_py_call, 0);
     mp_obj_exception_init(&ascon_py_InvalidTag, MP_QSTR_InvalidTag, BUILTIN_TYPE(ValueError));
 
     mp_obj_t names[ASCON_VARIANT_COUNT];

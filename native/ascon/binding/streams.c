@@ -29,7 +29,7 @@ static void *self_of(mp_obj_t self, const mp_obj_type_t *type, const mp_obj_type
 // Hash and Xof
 // ------------
 
-static sponge_object *any_sponge(mp_obj_t self) {
+OUT_OF_LINE static sponge_object *any_sponge(mp_obj_t self) {
     return self_of(self, OUR_TYPE(Hash), OUR_TYPE(Xof));
 }
 
@@ -43,16 +43,13 @@ MP_DEFINE_CONST_FUN_OBJ_2(ascon_py_absorb, absorb);
 
 mp_obj_t ascon_py_new_sponge(const mp_obj_type_t *type, size_t n_args, size_t n_kw,
                              const mp_obj_t *args) {
-    static const ascon_py_signature signatures[] = {
-        {0, 2, 2, {KW_message, KW_variant}},
-        {0, 3, 3, {KW_message, KW_variant, KW_customization}},
-    };
-    mp_obj_t given[3];
+    static const ascon_py_signature hash = {0, 2, 2, {KW_message, KW_variant}};
+    static const ascon_py_signature xof = {0, 3, 3, {KW_message, KW_variant, KW_customization}};
+    mp_obj_t given[MAX_ARGUMENTS];
     ascon_bytes customization;
     bool is_xof = type == OUR_TYPE(Xof);
 
-    given[2] = MP_OBJ_NULL; // Hash() has no customization
-    ascon_py_parse(given, &signatures[is_xof], n_args, n_kw, args);
+    ascon_py_parse(given, is_xof ? &xof : &hash, n_args, n_kw, args);
     ascon_py_get_bytes(&customization, given[2], OR_TEXT);
     sponge_object *self = ascon_py_allocate(sizeof *self);
     self->base.type = type;
@@ -70,7 +67,7 @@ static mp_obj_t copy(mp_obj_t self) {
 MP_DEFINE_CONST_FUN_OBJ_1(ascon_py_copy, copy);
 
 // Returns `size` new bytes that start with the digest.
-static mp_obj_t new_digest(mp_obj_t self, ascon_buffer *out, size_t size) {
+OUT_OF_LINE static mp_obj_t new_digest(mp_obj_t self, ascon_buffer *out, size_t size) {
     const sponge_object *hash = self_of(self, OUR_TYPE(Hash), NULL);
     mp_obj_t result = ascon_py_new_bytes(out, size);
     ascon_hash_digest(&hash->sponge, out->data);
@@ -97,22 +94,15 @@ static mp_obj_t hexdigest(mp_obj_t self) {
 MP_DEFINE_CONST_FUN_OBJ_1(ascon_py_hexdigest, hexdigest);
 
 void ascon_py_hash_attr(mp_obj_t self, qstr name, mp_obj_t *dest) {
-    if (dest[0] != MP_OBJ_NULL) {
-        return; // no attribute can be set
-    }
-    if (name == MP_QSTR_name) {
-        const char *text = any_sponge(self)->variant->name;
+    if (dest[0] == MP_OBJ_NULL && name == MP_QSTR_name) {
+        const char *text = ((sponge_object *)MP_OBJ_TO_PTR(self))->variant->name;
         dest[0] = mp_obj_new_str(text, strlen(text));
-    } else if (name == MP_QSTR_digest_size) {
-        dest[0] = MP_OBJ_NEW_SMALL_INT(ASCON_DIGEST_SIZE);
-    } else if (name == MP_QSTR_block_size) {
-        dest[0] = MP_OBJ_NEW_SMALL_INT(ASCON_HASH_BLOCK_SIZE);
-    } else {
-        dest[1] = MP_OBJ_SENTINEL; // go on to the methods
+    } else if (dest[0] == MP_OBJ_NULL) {
+        dest[1] = MP_OBJ_SENTINEL; // go on to the class's dictionary
     }
 }
 
-static ascon_sponge *xof_of(mp_obj_t self) {
+OUT_OF_LINE static ascon_sponge *xof_of(mp_obj_t self) {
     return &((sponge_object *)self_of(self, OUR_TYPE(Xof), NULL))->sponge;
 }
 
@@ -143,7 +133,7 @@ static ascon_aead *aead_of(mp_obj_t self, const mp_obj_type_t *type, const mp_ob
     return &((cipher_object *)self_of(self, type, or_type))->aead;
 }
 
-static ascon_aead *any_aead(mp_obj_t self) {
+OUT_OF_LINE static ascon_aead *any_aead(mp_obj_t self) {
     return aead_of(self, OUR_TYPE(Encryptor), OUR_TYPE(Decryptor));
 }
 
@@ -151,7 +141,7 @@ mp_obj_t ascon_py_new_cipher(const mp_obj_type_t *type, size_t n_args, size_t n_
                              const mp_obj_t *args) {
     static const ascon_py_signature signature = {
         2, 4, 6, {KW_key, KW_nonce, KW_associateddata, KW_variant, KW_taglength, KW_noncemask}};
-    mp_obj_t given[6];
+    mp_obj_t given[MAX_ARGUMENTS];
     ascon_py_params params;
 
     ascon_py_parse(given, &signature, n_args, n_kw, args);

@@ -6,31 +6,12 @@ enum { FINISHED, STARTED, AUTHENTICATING, CRYPTING };
 
 #define KEY_SIZE 16
 
-#ifndef ASCON_INTERLEAVED
-
-// Where lanes are plain words, there is nothing here for the backend to do.
-ASCON_STEP void ascon_load_pair(uint64_t lanes[2], const uint8_t *bytes, unsigned how) {
-    ASCON_UNROLL_STEP
-    for (size_t i = 0; i < 2; i++) {
-        lanes[i] = load_word(bytes + 8 * i, how);
-    }
-}
-
-ASCON_INLINE void ascon_store_pair(uint8_t *bytes, const uint64_t lanes[2], unsigned how) {
-    ASCON_UNROLL_STEP
-    for (size_t i = 0; i < 2; i++) {
-        store_word(bytes + 8 * i, lanes[i], how);
-    }
-}
-
-#endif
-
 // Checks
 // ------
 
 // Ascon-80pq has four more key bytes, in front of the usual 16.
-ASCON_INLINE bool has_key_head(const ascon_variant *variant) {
-    return ASCON_FULL && variant->key_words > KEY_SIZE / 4;
+ASCON_INLINE bool has_key_head(unsigned key_words) {
+    return ASCON_FULL && key_words > KEY_SIZE / 4;
 }
 
 ASCON_STEP ascon_status check_params(const ascon_params *params) {
@@ -42,7 +23,7 @@ ASCON_STEP ascon_status check_params(const ascon_params *params) {
         return ASCON_NOT_A_CIPHER;
     }
     if (params->key.size != 4u * variant->key_words) {
-        return has_key_head(variant) ? ASCON_BAD_LONG_KEY_SIZE : ASCON_BAD_KEY_SIZE;
+        return has_key_head(variant->key_words) ? ASCON_BAD_LONG_KEY_SIZE : ASCON_BAD_KEY_SIZE;
     }
     if (params->nonce.size != ASCON_NONCE_SIZE) {
         return ASCON_BAD_NONCE_SIZE;
@@ -76,6 +57,34 @@ ASCON_STEP ascon_status check_out(const ascon_buffer *out, size_t needed, const 
 // The steps
 // ---------
 
+ASCON_STEP void copy_bytes(void *to, const void *from, size_t size) {
+    if (size == 16 && ((uintptr_t)to | (uintptr_t)from) % 4 == 0) {
+        ASCON_UNROLL
+        for (size_t i = 0; i < 4; i++) {
+            ((ascon_u32 *)to)[i] = ((const ascon_u32 *)from)[i];
+        }
+        return;
+    }
+    while (size-- != 0) {
+        ((volatile uint8_t *)to)[size] = ((const uint8_t *)from)[size];
+    }
+}
+
+#ifndef ASCON_INTERLEAVED
+
+ASCON_STEP void order_pair(uint64_t words[2], unsigned how) {
+    for (size_t i = 0; is_swapped(how) && i < 2; i++) {
+        words[i] = swap64(words[i]);
+    }
+}
+
+ASCON_STEP void ascon_load_pair(uint64_t lanes[2], const uint8_t *bytes, unsigned how) {
+    copy_bytes(lanes, bytes, 16);
+    order_pair(lanes, how);
+}
+
+#endif
+
 // In the CPU's own words, since small ones spill registers on 64-bit arithmetic.
 ASCON_STEP void xor_pair(uint64_t lanes[2], const uint64_t other[2]) {
     ASCON_UNROLL
@@ -93,7 +102,7 @@ ASCON_STEP void start(ascon_aead *aead, const ascon_params *params, ascon_direct
     aead->sponge.how = (uint8_t)how;
     aead->sponge.used = 0;
     aead->sponge.phase = STARTED;
-    aead->variant = variant;
+    aead->key_words = variant->key_words;
     aead->tag_size = (uint8_t)params->tag_size;
     aead->action = direction == ASCON_DECRYPT ? ASCON_DECRYPTING : ASCON_ENCRYPTING;
 
@@ -103,7 +112,7 @@ ASCON_STEP void start(ascon_aead *aead, const ascon_params *params, ascon_direct
         xor_pair(&lanes[3], &lanes[1]);
     }
     lanes[0] = variant->iv;
-    if (has_key_head(variant)) {
+    if (has_key_head(aead->key_words)) {
         uint32_t head = 0;
         for (size_t i = 0; i < 4; i++) {
             head = head << 8 | *key++;
@@ -117,7 +126,7 @@ ASCON_STEP void start(ascon_aead *aead, const ascon_params *params, ascon_direct
 
     ascon_permute(lanes, ASCON_FULL_ROUNDS);
 
-    if (has_key_head(variant)) {
+    if (has_key_head(aead->key_words)) {
         lanes[2] ^= ascon_lane_from_word((uint64_t)aead->key_head);
     }
     xor_pair(&lanes[3], aead->key);
@@ -131,21 +140,25 @@ ASCON_INLINE void authenticate(ascon_aead *aead, const ascon_bytes *associated_d
     }
 }
 
-ASCON_STEP void crypt(ascon_aead *aead, uint8_t *out, const uint8_t *in, size_t size) {
-    ascon_sponge *sponge = &aead->sponge;
+ASCON_STEP void end_associated_data(ascon_sponge *sponge) {
+    if (sponge->phase == CRYPTING) {
+        return;
+    }
     if (sponge->phase == AUTHENTICATING) {
         ascon_end_block(sponge, sponge->how & ASCON_ROUNDS);
     }
-    if (sponge->phase != CRYPTING) {
-        sponge->phase = CRYPTING;
-        // Domain separation.
-        if (is_big_endian(sponge->how)) {
-            flip_bit(&sponge->lanes[4], 0);
-        } else {
-            flip_bit(&sponge->lanes[4], 63);
-        }
+    sponge->phase = CRYPTING;
+    // Domain separation.
+    if (is_big_endian(sponge->how)) {
+        flip_bit(&sponge->lanes[4], 0);
+    } else {
+        flip_bit(&sponge->lanes[4], 63);
     }
-    duplex(sponge, out, in, size, aead->action);
+}
+
+ASCON_INLINE void crypt(ascon_aead *aead, uint8_t *out, const uint8_t *in, size_t size) {
+    end_associated_data(&aead->sponge);
+    duplex(&aead->sponge, out, in, size, aead->action);
 }
 
 // A 20-byte key straddles three lanes.
@@ -162,7 +175,7 @@ ASCON_NOINLINE static void xor_long_key(uint64_t lanes[3], const ascon_aead *aea
 ASCON_STEP bool finish(ascon_aead *aead, uint8_t *tag_out, const uint8_t *tag_in) {
     uint64_t *lanes = aead->sponge.lanes;
     unsigned how = aead->sponge.how;
-    if (has_key_head(aead->variant)) {
+    if (has_key_head(aead->key_words)) {
         xor_long_key(&lanes[1], aead);
     } else {
         xor_pair(&lanes[block_size(how) / 8], aead->key);
@@ -170,16 +183,20 @@ ASCON_STEP bool finish(ascon_aead *aead, uint8_t *tag_out, const uint8_t *tag_in
     ascon_end_block(&aead->sponge, ASCON_FULL_ROUNDS);
     xor_pair(&lanes[3], aead->key);
 
-    // A whole tag goes straight out. Any other passes through the first lanes, which are done.
-    bool direct = tag_out != NULL && aead->tag_size == ASCON_TAG_SIZE;
-    uint8_t *tag = direct ? tag_out : (uint8_t *)lanes;
-    ascon_store_pair(tag, &lanes[3], how);
+#ifdef ASCON_INTERLEAVED
+    if (tag_out != NULL && aead->tag_size == ASCON_TAG_SIZE) {
+        ascon_store_pair(tag_out, &lanes[3], how);
+        return true;
+    }
+    ascon_store_pair((uint8_t *)&lanes[3], &lanes[3], how);
+#else
+    order_pair(&lanes[3], how);
+#endif
+    const uint8_t *tag = (const uint8_t *)&lanes[3];
     if (tag_out == NULL) {
         return ascon_equal(tag, tag_in, aead->tag_size);
     }
-    if (!direct) {
-        memcpy(tag_out, tag, aead->tag_size);
-    }
+    copy_bytes(tag_out, tag, aead->tag_size);
     return true;
 }
 
@@ -232,6 +249,8 @@ ascon_status ascon_crypt(const ascon_buffer *out, const ascon_params *params, co
 
 #if ASCON_FULL
 
+// Only these touch the state, each in a frame that its caller scrubs.
+
 ASCON_NOINLINE static void start_stream(ascon_aead *aead, const ascon_params *params,
                                         ascon_direction direction) {
     start(aead, params, direction);
@@ -245,7 +264,7 @@ ASCON_NOINLINE static void update_stream(ascon_aead *aead, uint8_t *out, const u
 
 ASCON_NOINLINE static bool finish_stream(ascon_aead *aead, uint8_t *tag_out,
                                          const uint8_t *tag_in) {
-    update_stream(aead, NULL, NULL, 0); // ends the associated data, if nothing has
+    end_associated_data(&aead->sponge);
     return finish(aead, tag_out, tag_in);
 }
 

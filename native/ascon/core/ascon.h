@@ -109,7 +109,7 @@ static inline size_t ascon_crypt_size(const ascon_params *params, size_t in_size
     if (direction == ASCON_DECRYPT) {
         return in_size < tag_size ? 0 : in_size - tag_size;
     }
-    return in_size > SIZE_MAX - tag_size ? SIZE_MAX : in_size + tag_size;
+    return in_size + tag_size; // no object is large enough for this to overflow
 }
 
 // Encrypts to the ciphertext and then its tag, or checks and decrypts those. On
@@ -139,21 +139,21 @@ ascon_status ascon_xof_check(size_t out_size, const ascon_variant *variant,
 // -------
 
 // Allocate and copy these freely, but leave their fields to the functions below.
-// An all-zero ascon_aead counts as finished.
+// An all-zero ascon_aead counts as finished. Bytes come first, where Thumb code reaches them.
 typedef struct {
-    uint64_t lanes[5];
     uint8_t how;
     uint8_t used; // bytes of the current block
     uint8_t phase;
+    uint64_t lanes[5];
 } ascon_sponge;
 
 typedef struct {
-    ascon_sponge sponge;
-    uint64_t key[2]; // the last 16 bytes, as lanes
-    const ascon_variant *variant;
-    uint32_t key_head; // the 4 bytes before them, in Ascon-80pq
     uint8_t tag_size;
     uint8_t action; // ASCON_EMIT and ASCON_REPLACE, as in backend.h
+    uint8_t key_words;
+    uint32_t key_head; // the first 4 of Ascon-80pq's 20 key bytes
+    ascon_sponge sponge;
+    uint64_t key[2]; // the last 16, as lanes
 } ascon_aead;
 
 // Start, authenticate any number of times, update any number of times, then finish (to encrypt)

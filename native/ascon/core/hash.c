@@ -91,10 +91,7 @@ ASCON_NOINLINE static void squeeze(ascon_sponge *sponge, uint8_t *out, size_t si
         // Squeezing is encrypting zeros. The last byte goes apart, so that the permutation after
         // it waits for a read that may never come.
         memset(out, 0, size);
-        if (sponge->used == ASCON_HASH_BLOCK_SIZE) {
-            sponge->used = 0;
-            ascon_permute(sponge->lanes, sponge->how & ASCON_ROUNDS);
-        }
+        permute_if_full(sponge);
         ascon_duplex(sponge, out, out, size - 1, ASCON_ENCRYPTING);
         ascon_mix(sponge, out + size - 1, out + size - 1, 1, ASCON_ENCRYPTING);
     }
@@ -104,22 +101,23 @@ ASCON_NOINLINE static void squeeze(ascon_sponge *sponge, uint8_t *out, size_t si
 // --------
 
 // The sponge lives in this frame, which the caller scrubs.
-ASCON_NOINLINE static void hash_whole(const ascon_buffer *out, const ascon_variant *variant,
-                                      const ascon_bytes *customization,
-                                      const ascon_bytes *message) {
-    ascon_sponge sponge;
-    start(&sponge, variant, customization);
-    absorb(&sponge, message);
-    squeeze(&sponge, out->data, out->size);
+ASCON_NOINLINE static ascon_status hash_whole(const ascon_buffer *out, const ascon_variant *variant,
+                                              const ascon_bytes *customization,
+                                              const ascon_bytes *message) {
+    ascon_status status = ascon_hash_check(out->size, variant, customization->size);
+    if (status == ASCON_OK) {
+        ascon_sponge sponge;
+        start(&sponge, variant, customization);
+        absorb(&sponge, message);
+        squeeze(&sponge, out->data, out->size);
+    }
+    return status;
 }
 
 ascon_status ascon_hash(const ascon_buffer *out, const ascon_variant *variant,
                         const ascon_bytes *customization, const ascon_bytes *message) {
-    ascon_status status = ascon_hash_check(out->size, variant, customization->size);
-    if (status == ASCON_OK) {
-        hash_whole(out, variant, customization, message);
-        ascon_scrub_stack();
-    }
+    ascon_status status = hash_whole(out, variant, customization, message);
+    ascon_scrub_stack();
     return status;
 }
 

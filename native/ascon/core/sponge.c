@@ -4,19 +4,18 @@ ASCON_NOINLINE void ascon_mix(ascon_sponge *sponge, uint8_t *out, const uint8_t 
                               unsigned action) {
     // Byte `at` of the block is byte `at ^ mirror` of the words in memory.
     uint8_t *bytes = (uint8_t *)sponge->lanes;
-    size_t mirror = is_swapped(sponge->how) ? 7 : 0, at = sponge->used;
-    sponge->used = (uint8_t)(at + size);
+    size_t mirror = is_swapped(sponge->how) ? 7 : 0, at = sponge->used, end = at + size;
+    sponge->used = (uint8_t)end;
 
-    uint64_t *first = &sponge->lanes[at / 8], *last = &sponge->lanes[(at + size + 7) / 8];
+    uint64_t *first = &sponge->lanes[at / 8], *last = &sponge->lanes[(end + 7) / 8];
     for (uint64_t *lane = first; lane != last; lane++) {
         *lane = ascon_word_from_lane(*lane);
     }
-    for (size_t i = 0; i != size; i++) {
-        uint8_t *byte = &bytes[(at + i) ^ mirror];
-        uint8_t input = in[i], sum = *byte ^ input;
-        *byte = action & ASCON_REPLACE ? input : sum;
-        if (action & ASCON_EMIT) {
-            out[i] = sum;
+    for (unsigned kept = action & ASCON_REPLACE ? 0 : 0xff; at != end; at++) {
+        unsigned old = bytes[at ^ mirror], input = *in++;
+        bytes[at ^ mirror] = (uint8_t)((old & kept) ^ input);
+        if (out != NULL) {
+            *out++ = (uint8_t)(old ^ input);
         }
     }
     for (uint64_t *lane = first; lane != last; lane++) {
@@ -26,22 +25,19 @@ ASCON_NOINLINE void ascon_mix(ascon_sponge *sponge, uint8_t *out, const uint8_t 
 
 ASCON_NOINLINE void ascon_duplex(ascon_sponge *sponge, uint8_t *out, const uint8_t *in, size_t size,
                                  unsigned action) {
+    action |= sponge->how;
     while (size != 0) {
-        size_t rate = block_size(sponge->how), count = size & (0 - rate);
-        if (sponge->used == 0 && count != 0) {
-            ascon_blocks(sponge->lanes, out, in, count, sponge->how | action);
+        size_t room = block_size(action) - sponge->used, count = size < room ? size : room;
+        if (count == block_size(action)) {
+            count = size & (0 - count);
+            ascon_blocks(sponge->lanes, out, in, count, action);
         } else {
-            size_t room = rate - sponge->used;
-            count = size < room ? size : room;
             ascon_mix(sponge, out, in, count, action);
-            if (count == room) {
-                sponge->used = 0;
-                ascon_permute(sponge->lanes, sponge->how & ASCON_ROUNDS);
-            }
+            permute_if_full(sponge);
         }
         size -= count;
         in += count;
-        if (action & ASCON_EMIT) {
+        if (out != NULL) {
             out += count;
         }
     }

@@ -12,11 +12,9 @@
 #if ASCON_FAST || !defined(ASCON_ARMV6M)
 #define ASCON_INLINE_STEPS 1
 #define ASCON_STEP ASCON_INLINE
-#define ASCON_UNROLL_STEP ASCON_UNROLL
 #else
 #define ASCON_INLINE_STEPS 0
-#define ASCON_STEP static
-#define ASCON_UNROLL_STEP
+#define ASCON_STEP ASCON_NOINLINE static
 #endif
 
 // What to do with the input. These bits join the sponge's own in `how`.
@@ -27,23 +25,36 @@ enum {
 };
 
 // Takes any number of bytes, from any place in a block, and permutes after each full block.
+// `out` is NULL when absorbing.
 void ascon_duplex(ascon_sponge *sponge, uint8_t *out, const uint8_t *in, size_t size,
                   unsigned action);
 
 // Takes no more than the rest of the current block, and does not permute.
 void ascon_mix(ascon_sponge *sponge, uint8_t *out, const uint8_t *in, size_t size, unsigned action);
 
+ASCON_INLINE void permute_if_full(ascon_sponge *sponge) {
+    if (sponge->used == block_size(sponge->how)) {
+        sponge->used = 0;
+        ascon_permute(sponge->lanes, sponge->how & ASCON_ROUNDS);
+    }
+}
+
 // Pads the current block, and permutes.
 void ascon_end_block(ascon_sponge *sponge, unsigned rounds);
 
-// The same as ascon_duplex(), but whole blocks go straight to the backend.
+// The same as ascon_duplex(), without its frame around the whole blocks at the start.
 ASCON_INLINE void duplex(ascon_sponge *sponge, uint8_t *out, const uint8_t *in, size_t size,
                          unsigned action) {
-    if (ASCON_INLINE_STEPS && size != 0 && (sponge->used | size % 16) == 0) {
-        ascon_blocks(sponge->lanes, out, in, size, sponge->how | action);
-    } else {
-        ascon_duplex(sponge, out, in, size, action);
+    size_t whole = ASCON_INLINE_STEPS && sponge->used == 0 ? size / 16 * 16 : 0;
+    if (whole != 0) {
+        ascon_blocks(sponge->lanes, out, in, whole, sponge->how | action);
+        if (whole == size) {
+            return;
+        }
+        out += whole;
+        in += whole;
     }
+    ascon_duplex(sponge, out, in, size - whole, action);
 }
 
 ASCON_INLINE void absorb(ascon_sponge *sponge, const ascon_bytes *in) {

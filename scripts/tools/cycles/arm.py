@@ -1,6 +1,7 @@
 """Runs the core and an Arm backend in Unicorn, and counts what one call executes."""
 
 from collections import Counter
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from unicorn import UC_ARCH_ARM, UC_HOOK_BLOCK, UC_MODE_MCLASS, UC_MODE_THUMB, a
 from unicorn.unicorn import Uc
 
 from .build import ARM_CORES, MODULE, backend_bytes, library_sources
-from .cases import Case, Count
+from .cases import CASES, Case, Count
 from .machine import (
     RAM,
     RAM_SIZE,
@@ -63,8 +64,17 @@ class Image:
         if status != 0:
             raise RuntimeError(f"{case} returned status {status}")
         instructions, cycles = machine.price(blocks)
-        stack_bytes = len(machine.dead_stack().lstrip(bytes([UNTOUCHED])))
-        return Count(machine.read(out, len(case.output)), instructions, cycles, stack_bytes)
+        return Count(machine.read(out, len(case.output)), instructions, cycles)
+
+    def stack_bytes(self) -> int:
+        """The deepest that a call goes, with whole and partial blocks of every kind of input."""
+        depths = []
+        for case in CASES.values():
+            machine = Machine(self)
+            _, arguments = machine.prepare(replace(case, size=41), associated_data=bytes(41))
+            machine.call(case.function, *arguments)
+            depths.append(len(machine.dead_stack().lstrip(bytes([UNTOUCHED]))))
+        return max(depths)
 
 
 class Machine(BaseMachine):

@@ -43,7 +43,6 @@ class Count:
     output: bytes
     instructions: int
     cycles: int | None = None  # where there is a timing model
-    stack_bytes: int | None = None
 
 
 CASES = {

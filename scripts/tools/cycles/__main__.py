@@ -1,0 +1,44 @@
+"""Counts, prints the tables and writes build/cycles.json."""
+
+import argparse
+import json
+import re
+from pathlib import Path
+
+from .build import ROOT
+from .measure import Results, measure_all
+from .report import tables
+
+RECORDED = Path(__file__).with_name("recorded.json")
+PAGE = ROOT / "docs/performance.md"
+
+
+def page_with(results: Results) -> str:
+    """docs/performance.md, with each table that follows a marker made anew."""
+    made = tables(results)
+    return re.sub(
+        r"(<!-- cycles: (\w+) -->\n\n)(\|.*\n)*",
+        lambda match: f"{match[1]}{made[match[2]]}\n",
+        PAGE.read_text(),
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("micropython", type=Path, help="MicroPython's source tree")
+    parser.add_argument("--record", action="store_true", help="also update the record and docs")
+    args = parser.parse_args()
+
+    results = measure_all(args.micropython, ROOT / "build/cycles")
+    text = json.dumps(results, indent=2) + "\n"
+    (ROOT / "build/cycles.json").write_text(text)
+    if args.record:
+        RECORDED.write_text(text)
+        PAGE.write_text(page_with(results))
+    print("One whole C call, counted in emulators. None of this was measured on silicon.")
+    print("e16, e1024: Ascon-AEAD128 encrypts that many bytes. h1024: Ascon-Hash256.\n")
+    print("\n\n".join(tables(results).values()))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,34 @@
+// Makes one call of the core for valgrind to count: OPERATION VARIANT OFFSET OUT_SIZE.
+// Reads key, nonce and input from stdin, and writes the output to stdout.
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "../../../native/ascon/core/ascon.h"
+
+// The C library picks its own by CPU model, and the count would vary with it.
+void *memset(void *to, int value, size_t size) {
+    while (size-- != 0) {
+        ((volatile uint8_t *)to)[size] = (uint8_t)value;
+    }
+    return to;
+}
+
+int main(int argc, char **argv) {
+    static uint64_t key[2], nonce[2], input[256], output[256];
+    if (argc != 5 || !fread(key, sizeof key, 1, stdin) || !fread(nonce, sizeof nonce, 1, stdin)) {
+        return 1;
+    }
+    const ascon_variant *variant = ascon_find_variant(argv[2], strlen(argv[2]));
+    size_t offset = strtoul(argv[3], NULL, 10);
+    uint8_t *in_data = (uint8_t *)input + offset;
+    ascon_bytes in = {in_data, fread(in_data, 1, sizeof input - offset, stdin)}, none = {NULL, 0};
+    ascon_buffer out = {(uint8_t *)output + offset, strtoul(argv[4], NULL, 10)};
+    ascon_params params = {
+        variant, {(uint8_t *)key, sizeof key}, {(uint8_t *)nonce, sizeof nonce}, none, NULL, 16};
+
+    ascon_direction direction = strcmp(argv[1], "decrypt") == 0 ? ASCON_DECRYPT : ASCON_ENCRYPT;
+    ascon_status status = strcmp(argv[1], "hash") == 0 ? ascon_hash(&out, variant, &none, &in)
+                                                       : ascon_crypt(&out, &params, &in, direction);
+    return status != ASCON_OK || fwrite(out.data, out.size, 1, stdout) != 1;
+}
