@@ -132,6 +132,11 @@ class Build:
         return re.findall(rf"^{label}: +(.+)", self.output, re.MULTILINE)[-1]
 
     @property
+    def warnings(self):
+        """Of the compiler, the assembler and the linker."""
+        return re.findall(r"^\S+(?::\d+|ld|\.o(?:bj)?): [wW]arning.*", self.output, re.MULTILINE)
+
+    @property
     def image(self):
         return Path(self.reported("Image"))
 

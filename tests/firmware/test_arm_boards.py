@@ -48,7 +48,7 @@ def stock_build(checkout, board, port):
     return directory / "build-stock"
 
 
-def flash_cost_on_m0plus(profile):
+def counted_on_m0plus(profile):
     figures = ROOT / "build/cycles.json"
     if not figures.exists():
         unavailable("the module's size is not counted yet: run `make cycles`")
@@ -56,9 +56,18 @@ def flash_cost_on_m0plus(profile):
 
 
 def flash_cost(build, stock):
-    """An upper bound: it counts names and libgcc routines that a whole firmware has anyway."""
+    """Close, not exact: which names a firmware has anyway depends on the rest of it."""
     ours, theirs = build.image.with_suffix(".bin"), stock / "firmware.bin"
     return ours.stat().st_size - theirs.stat().st_size
+
+
+def assert_fits_as_documented(board, cost, free):
+    print(f"{board}: {cost} bytes")
+    assert cost <= free
+    row = re.search(rf"^\| `{board}`.* ([\d.]+) KiB", (ROOT / "docs/boards.md").read_text(), re.M)
+    assert cost == pytest.approx(float(row[1]) * 1024, rel=0.1), (
+        "update the table in docs/boards.md"
+    )
 
 
 def assert_has_the_assembly(build, backend):
@@ -82,7 +91,7 @@ def test_the_real_samd_makefile_links_each_board_within_its_free_flash(
     checkout = samd_checkout(tmp_path)
     build = make_firmware(checkout, board)
     assert build.image.read_bytes().startswith(b"UF2\n")
-    assert "warning" not in build.output
+    assert not build.warnings
     assert_has_the_assembly(build, backend)
 
     image = build.image.with_suffix(".bin").read_bytes()
@@ -100,12 +109,10 @@ def test_the_real_samd_makefile_links_each_board_within_its_free_flash(
     assert layout["_codesize"] == stock_layout["_codesize"]
 
     cost = flash_cost(build, stock)
-    print(f"{board}: at most {cost} bytes")
-    if backend == "armv6m":  # too tight for an upper bound
-        exact = flash_cost_on_m0plus("full" if has_streams else "minimal")
-        assert exact <= cost < 1.15 * exact
-        cost = exact
-    assert 3000 < cost <= FREE_IN_MICROPYTHON[board][turned_off(build)]
+    free = FREE_IN_MICROPYTHON[board][turned_off(build)]
+    assert_fits_as_documented(board, cost, free)
+    if backend == "armv6m":  # so tight that the stricter count must fit too
+        assert counted_on_m0plus("full" if has_streams else "minimal") <= free
 
 
 @pytest.mark.parametrize(
@@ -122,12 +129,11 @@ def test_circuitpythons_flags_build_each_feather_within_its_free_flash(
     build = make_firmware(checkout, board)
     assert_has_the_assembly(build, backend)
     assert switches in build.output
-    assert "warning" not in build.output
+    assert not build.warnings
     assert build.flash_left == 240 * 1024 - build.image.with_suffix(".bin").stat().st_size
 
     cost = flash_cost(build, stock_build(checkout, board, "atmel-samd"))
-    print(f"{board}: at most {cost} bytes")
-    assert 3000 < cost <= FREE_IN_CIRCUITPYTHON[board][turned_off(build)]
+    assert_fits_as_documented(board, cost, FREE_IN_CIRCUITPYTHON[board][turned_off(build)])
 
 
 def test_a_full_samd21_is_told_what_to_turn_off_and_that_command_builds(tmp_path):

@@ -26,7 +26,7 @@ def flags_of_linked_code(build):
 
 def test_the_linked_copy_is_optimised_and_has_the_assembly_in_iram(tmp_path):
     build = make_firmware(esp32_checkout(tmp_path), "ARDUINO_NANO_ESP32")
-    assert "warning:" not in build.output
+    assert not build.warnings
 
     linked = flags_of_linked_code(build)
     (startup,) = (flags for path, flags in linked.items() if path.name == "startup.c")
@@ -49,7 +49,7 @@ def test_the_linked_copy_is_optimised_and_has_the_assembly_in_iram(tmp_path):
 def test_switches_reach_the_linked_copy_and_nothing_else(tmp_path):
     settings = ("ASCON_PROFILE=minimal", "ASCON_TUNE=speed", "BOARD_VARIANT=SPIRAM_OCT")
     build = make_firmware(esp32_checkout(tmp_path), "ESP32_GENERIC_S3", *settings)
-    assert "warning:" not in build.output
+    assert not build.warnings
     assert b"Ascon-XOF128\0" in build.image.read_bytes()
     assert b"Ascon-80pq" not in build.image.read_bytes()
     assert b"ascon_link/sender.py\0" in build.image.read_bytes()
