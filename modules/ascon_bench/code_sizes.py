@@ -2,23 +2,23 @@
 
 _BYTES = {
     "armv6m": {
-        "Ascon size full": 2058,
-        "Ascon speed full": 5754,
-        "Ascon size minimal": 1764,
+        "Ascon size full": 1814,
+        "Ascon speed full": 5762,
+        "Ascon size minimal": 1520,
         "AES": 4308,
         "SPECK": 704,
     },
     "armv7m": {
-        "Ascon size full": 3224,
-        "Ascon speed full": 5260,
-        "Ascon size minimal": 2612,
+        "Ascon size full": 3458,
+        "Ascon speed full": 5510,
+        "Ascon size minimal": 2974,
         "AES": 3900,
         "SPECK": 536,
     },
     "xtensa": {
-        "Ascon size full": 3441,
-        "Ascon speed full": 3441,
-        "Ascon size minimal": 2641,
+        "Ascon size full": 3444,
+        "Ascon speed full": 3444,
+        "Ascon size minimal": 2406,
         "AES": 4285,
         "SPECK": 512,
     },

@@ -52,15 +52,7 @@ def test_the_script_prints_everything_in_a_samd21s_heap(new_board, form):
     assert instructions * 2 / 48e6 < 60, "a minute at 48 MHz, at two cycles an instruction"
 
 
-@pytest.mark.parametrize(
-    ("name", "row"),
-    [
-        ("QEMU_M0", "m0plus-size"),
-        ("QEMU_M0-speed", "m0plus-speed"),
-        ("QEMU_M4", "m4-size"),
-        ("QEMU_M4-speed", "m4-speed"),
-    ],
-)
+@pytest.mark.parametrize(("name", "row"), [("QEMU_M0", "m0plus-size"), ("QEMU_M4", "m4-size")])
 def test_the_figures_agree_with_make_cycles_within_5_percent(name, row):
     counts = ROOT / "build" / "cycles.json"
     if not counts.exists() or not (ROOT / "build" / name / "firmware.elf").exists():

@@ -52,9 +52,9 @@ def test_ratios_are_taken_only_between_runs_of_one_unit():
     slow, emulated = scaled(FULL, 3, name="slow"), scaled(FULL, 40, name="qemu", facts=counted)
     shortest, longest = tables.comparisons([FULL, emulated, slow])
     assert shortest.columns[2:] == [
-        "example (microseconds)",
-        "qemu (instructions, emulated)",
-        "slow (microseconds)",
+        "example (us)",
+        "qemu (emulated instr)",
+        "slow (us)",
         "slow / example",
     ]
     assert shortest.rows == [["Ascon-AEAD128", "encrypt_into", 200, 8000, 600, 3]]
@@ -120,6 +120,16 @@ def test_the_docs_say_so_when_a_peer_is_not_beaten_by_the_goal():
         table = summary.against_peers(dict.fromkeys(("CPython", "QEMU_M4", "unix"), run))
         verdicts += [row[-1] for row in table.rows if row[0].startswith("QEMU_M4")]
     assert verdicts == ["800: MISSED", "800: met"]
+
+
+def test_the_docs_take_each_wall_clock_figure_from_its_quietest_round():
+    first, second, third = FULL.results
+    slow = scaled(FULL, 2).results
+    rounds = [
+        replace(FULL, results=[first, *slow[1:]]),
+        replace(FULL, results=[slow[0], second, third]),
+    ]
+    assert runs.quietest(rounds) == FULL
 
 
 @pytest.mark.runtimes("unix")

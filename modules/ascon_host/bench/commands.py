@@ -13,6 +13,9 @@ import ascon_bench
 from ascon_host.errors import CommandError, complain
 from ascon_host.ports import add_board_options
 
+# One call must end within half a turn of the clock, which is 2 s on an ESP32.
+_LONGEST_MESSAGE = 1 << 20
+
 
 def add_commands(subparsers: Any) -> None:
     bench = subparsers.add_parser(
@@ -69,10 +72,11 @@ def add_commands(subparsers: Any) -> None:
 def _sizes(text: str) -> tuple[int, ...]:
     words = [word.strip() for word in text.split(",")]
     if not all(
-        word.isdecimal() and 0 < int(word) <= 1 << 24 and int(word) % 16 == 0 for word in words
+        word.isdecimal() and 0 < int(word) <= _LONGEST_MESSAGE and int(word) % 16 == 0
+        for word in words
     ):
         raise argparse.ArgumentTypeError(
-            f"{text} is not a list of multiples of 16, each at most 16 MiB, such as 16,1024"
+            f"{text} is not a list of multiples of 16, each at most 1 MiB, such as 16,1024"
         )
     return tuple(sorted(set(map(int, words))))
 

@@ -10,6 +10,7 @@ RATE_NAMES = {
     "us": ("op/s", "kB/s", "cycles/B"),
     "instructions": ("op/M instr", "B/k instr", "instr/B"),
 }
+_SHORT_UNITS = {"us": "us", "instructions": "emulated instr"}
 
 
 def rates(run: Run, result: Result) -> tuple[float | None, ...]:
@@ -110,7 +111,7 @@ def _comparison(runs: Sequence[Run], size: int) -> Table:
     first_with_unit: dict[str, int] = {}
     for index, run in enumerate(runs):
         base = first_with_unit.setdefault(run.facts.unit, index)
-        columns.append(f"{run.name} ({time_name(run)})")
+        columns.append(f"{run.name} ({_SHORT_UNITS[run.facts.unit]})")
         if base != index:
             columns.append(f"{run.name} / {runs[base].name}")
         for key, row in zip(keys, rows):

@@ -21,7 +21,8 @@ STUDIES = ("latency", "rate", "ciphers")
 
 def measure() -> dict[str, Run]:
     print("Measuring CPython and the unix port. Keep the computer idle.", flush=True)
-    cpython, unix = runs.on_cpython(runs.ON_CPYTHON), runs.on_unix(runs.WITH_PEERS)
+    cpython = runs.quietest([runs.on_cpython(runs.ON_CPYTHON) for _ in range(15)])
+    unix = runs.quietest([runs.on_unix(runs.WITH_PEERS) for _ in range(5)])
     print("Counting instructions on QEMU_M0 and QEMU_M4.", flush=True)
     (m0,) = runs.on_board("QEMU_M0", runs.WITH_PEERS)
     m4, *studies = runs.on_board("QEMU_M4", runs.WITH_PEERS, *map(Request, STUDIES))

@@ -2,7 +2,10 @@
 
 import sys
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
+
+from msgspec.structs import replace
 
 import ascon_bench
 from ascon_host import install
@@ -33,8 +36,9 @@ def on_board(name: str, *requests: Request) -> list[Run]:
         Board(emulator.port, TIMEOUT) as board,
     ):
         install.install_packages(board, ("ascon_bench",), _say_nothing)
-        for path, source in _PEER_FILES.items():
-            install.put_module(board, source, path.removesuffix(".py"))
+        if any("peers" in request.suites for request in requests):
+            for path, source in _PEER_FILES.items():
+                install.put_module(board, source, path.removesuffix(".py"))
         for recorder in recorders:
             targets.measure_on_board(board, recorder)
     return [recorder.finish(name) for recorder in recorders]
@@ -53,6 +57,15 @@ def on_cpython(request: Request) -> Run:
             environment = {"PYTHONPATH": str(folder)}
             targets.run_program(sys.executable, source, environment, recorder.feed, TIMEOUT)
     return recorder.finish("CPython")
+
+
+def quietest(rounds: Sequence[Run]) -> Run:
+    """Each result from the round in which its median was lowest, for rivals and Ascon alike.
+
+    Other work on a computer only ever adds time, and by more than Ascon and a peer may differ.
+    """
+    alike = zip(*(run.results for run in rounds), strict=True)
+    return replace(rounds[0], results=[min(each, key=lambda r: r.median) for each in alike])
 
 
 def _recorder(request: Request) -> Recorder:
