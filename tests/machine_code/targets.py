@@ -1,9 +1,10 @@
-"""The builds that are checked, each compiled as its port compiles it."""
+"""The builds that are checked, each compiled as its port or `make natmod` compiles it."""
 
 import subprocess
 from dataclasses import dataclass
 
 from machine_code.probes import ArmProbe, XtensaProbe
+from tools import natmod
 from tools.cycles import arm, xtensa
 from tools.cycles.build import MODULE
 
@@ -12,7 +13,7 @@ from tools.cycles.build import MODULE
 class Target:
     core: str
     tuning: str = "size"
-    is_natmod: bool = False  # Xtensa only: its firmware has -O2, and its .mpy -Os
+    is_natmod: bool = False
 
     def __str__(self):
         return f"{self.core}-{self.tuning}{'-mpy' * self.is_natmod}"
@@ -22,11 +23,11 @@ class Target:
         return {"m0plus": "armv6m", "m3": "armv7m", "m4": "armv7m", "xtensa": "xtensa"}[self.core]
 
     def build(self, directory, module=MODULE):
+        flags = tuple(natmod.FLAGS.split()) if self.is_natmod else ()
         if self.core == "xtensa":
-            flags = ("-Os", "-fpic", "-DASCON_NATMOD") if self.is_natmod else ()
             image = xtensa.Image(directory, module, (f"-DASCON_TUNE={self.tuning}", *flags))
         else:
-            image = arm.Image(self.core, self.tuning, directory, module)
+            image = arm.Image(self.core, self.tuning, directory, module, flags)
         objdump = image.toolchain.compiler.removesuffix("gcc") + "objdump"
         listing = subprocess.check_output([objdump, "--disassemble", image.path], text=True)
         return Build(self, image, listing)
@@ -56,7 +57,7 @@ class Build:
 
 M0, M4, XTENSA = ONE_PER_BACKEND = Target("m0plus"), Target("m4"), Target("xtensa")
 TARGETS = [
-    Target(core, tuning)
+    Target(core, *settings)
     for core in ("m0plus", "m3", "m4", "xtensa")
-    for tuning in ("size", "speed")
-] + [Target("xtensa", is_natmod=True)]
+    for settings in (("size",), ("speed",), ("size", True))
+]

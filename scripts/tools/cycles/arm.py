@@ -39,20 +39,27 @@ _DISASSEMBLER = capstone.Cs(capstone.CS_ARCH_ARM, capstone.CS_MODE_THUMB | capst
 class Image:
     """The library, linked for one core and tuning."""
 
-    def __init__(self, core: str, tuning: str, directory: Path, module: Path = MODULE) -> None:
+    def __init__(
+        self,
+        core: str,
+        tuning: str,
+        directory: Path,
+        module: Path = MODULE,
+        flags: tuple[str, ...] = (),
+    ) -> None:
         self.core = core
-        self.toolchain = ARM_CORES[core].with_flags(f"-DASCON_TUNE={tuning}")
+        self.toolchain = ARM_CORES[core].with_flags(f"-DASCON_TUNE={tuning}", *flags)
         self.objects = self.toolchain.compile(library_sources(module), directory)
         self.backend_bytes = backend_bytes(self.objects)
         self.path = directory / "ascon.elf"
-        link = f"-Wl,-Ttext={CODE:#x},--entry=ascon_crypt"
+        link = f"-Wl,-Ttext={CODE:#x},--entry=ascon_crypt,-z,max-page-size=16"
         self.toolchain.run(link, *self.objects, "-lc_nano", "-o", self.path)
         self.symbols = read_symbols(self.path)
         with self.path.open("rb") as file:
             self.sections = {
                 section["sh_addr"]: section.data()
                 for section in ELFFile(file).iter_sections()
-                if section.name in (".text", ".rodata")
+                if section.name in (".text", ".rodata", ".got")
             }
 
     def count(self, case: Case) -> Count:
