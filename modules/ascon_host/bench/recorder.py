@@ -115,7 +115,7 @@ class Recorder:
             return msgspec.convert(
                 self._run | {"name": name, "tables": [*self._tables.values()]}, Run
             )
-        except ValueError as error:
+        except msgspec.ValidationError as error:
             raise CommandError(
                 f"the benchmark gave a record that makes no sense: {error}"
             ) from None

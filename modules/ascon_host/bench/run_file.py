@@ -111,7 +111,7 @@ def decode(data: bytes) -> Run:
         raise ValueError(f"has format version {version}, and this release reads {VERSION}: upgrade")
     try:
         return msgspec.convert(document, Run)
-    except ValueError as error:
+    except msgspec.ValidationError as error:
         cause = re.sub("`str` matching regex '.*'", "text with no control character", str(error))
         raise ValueError(f"is damaged: {cause}") from None
 
