@@ -57,8 +57,14 @@ void ascon_store_pair(uint8_t *bytes, const uint64_t lanes[2], unsigned how);
 
 #else
 
-#define ascon_lane_from_word(word) (word)
-#define ascon_word_from_lane(lane) (lane)
+static inline uint64_t ascon_lane_from_word(uint64_t word) {
+    return word;
+}
+
+static inline uint64_t ascon_word_from_lane(uint64_t lane) {
+    return lane;
+}
+
 #define ASCON_LANE_BIT(bit) (bit)
 #define ASCON_LANE(word) word
 

@@ -60,6 +60,7 @@ ASCON_NOINLINE void ascon_scrub_stack(void) {
     enum { SCRUBBED_BYTES = 512, COUNT = SCRUBBED_BYTES / sizeof(size_t) };
     size_t area[COUNT];
     volatile size_t *words = area;
+    ASCON_OPAQUE(words); // or clang splits the array, and leaves gaps between the parts
 #if ASCON_FAST
     ASCON_UNROLL
 #endif

@@ -54,7 +54,7 @@ void ascon_py_get_bytes(ascon_bytes *bytes, mp_obj_t object, unsigned allowed) {
         bytes->size = plain->len;
         return;
     }
-    if (type == &mp_type_str && !(allowed & OR_TEXT)) {
+    if (!(allowed & OR_TEXT) && ascon_py_is_text(type)) {
         ascon_py_raise(BUILTIN_TYPE(TypeError), "need bytes: try bytes.fromhex");
     }
     mp_buffer_info_t view;

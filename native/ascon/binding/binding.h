@@ -27,11 +27,13 @@ typedef mp_obj_full_type_t ascon_py_type;
 // dynruntime.h looks these up at each use, in the caller's globals, where they may be shadowed.
 typedef struct {
     const mp_obj_type_t *bytes, *bytearray, *MemoryError, *TypeError, *ValueError;
-} ascon_py_builtin_types;
-extern ascon_py_builtin_types ascon_py_builtins;
+    mp_obj_t issubclass;
+} ascon_py_builtins_taken;
+extern ascon_py_builtins_taken ascon_py_builtins;
 #define BUILTIN_TYPE(name) (ascon_py_builtins.name)
 
 void *ascon_py_allocate(size_t size);
+bool ascon_py_is_text(const mp_obj_type_t *type);
 
 #else
 
@@ -39,6 +41,8 @@ void *ascon_py_allocate(size_t size);
 typedef mp_obj_type_t ascon_py_type;
 #define BUILTIN_TYPE(name) (&mp_type_##name)
 #define ascon_py_allocate(size) m_malloc(size)
+#define ascon_py_is_text(type) \
+    mp_obj_is_subclass_fast(MP_OBJ_FROM_PTR(type), MP_OBJ_FROM_PTR(&mp_type_str))
 
 #endif
 

@@ -4,7 +4,7 @@
 #include "binding.h"
 
 // These cannot be static: mpy_ld.py does not place static variables.
-ascon_py_builtin_types ascon_py_builtins;
+ascon_py_builtins_taken ascon_py_builtins;
 uint16_t ascon_py_keywords[KW_COUNT];
 ascon_py_type ascon_py_Function, ascon_py_InvalidTag;
 
@@ -32,6 +32,14 @@ void *ascon_py_allocate(size_t size) {
         ascon_py_raise(BUILTIN_TYPE(MemoryError), "memory allocation failed");
     }
     return memory;
+}
+
+bool ascon_py_is_text(const mp_obj_type_t *type) {
+    if (!mp_obj_is_instance_type(type)) {
+        return type == &mp_type_str;
+    }
+    mp_obj_t types[] = {MP_OBJ_FROM_PTR(type), MP_OBJ_FROM_PTR(&mp_type_str)};
+    return mp_call_function_n_kw(ascon_py_builtins.issubclass, 2, 0, types) == mp_const_true;
 }
 
 static mp_obj_t new_text(const char *text) {
@@ -89,6 +97,7 @@ mp_obj_t mpy_init(mp_obj_fun_bc_t *self, size_t n_args, size_t n_kw, mp_obj_t *a
     ascon_py_builtins.MemoryError = MP_OBJ_TO_PTR(mp_load_global(MP_QSTR_MemoryError));
     ascon_py_builtins.TypeError = &mp_type_TypeError;
     ascon_py_builtins.ValueError = &mp_type_ValueError;
+    ascon_py_builtins.issubclass = mp_load_global(MP_QSTR_issubclass);
     ASCON_KEYWORDS(KEYWORD)
     ascon_py_Function.base.type = &mp_type_type;
     ascon_py_Function.name = MP_QSTR_function;

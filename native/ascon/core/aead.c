@@ -1,5 +1,6 @@
 // Authenticated encryption (SP 800-232, section 4). One-shot calls and streams share four steps:
 // start, authenticate, crypt and finish.
+#include "pairs.h"
 #include "sponge.h"
 
 enum { FINISHED, STARTED, AUTHENTICATING, CRYPTING };
@@ -57,44 +58,9 @@ ASCON_STEP ascon_status check_out(const ascon_buffer *out, size_t needed, const 
 // The steps
 // ---------
 
-ASCON_STEP void copy_bytes(void *to, const void *from, size_t size) {
-    if (size == 16 && ((uintptr_t)to | (uintptr_t)from) % 4 == 0) {
-        ASCON_UNROLL
-        for (size_t i = 0; i < 4; i++) {
-            ((ascon_u32 *)to)[i] = ((const ascon_u32 *)from)[i];
-        }
-        return;
-    }
-    while (size-- != 0) {
-        ((volatile uint8_t *)to)[size] = ((const uint8_t *)from)[size];
-    }
-}
-
-#ifndef ASCON_INTERLEAVED
-
-ASCON_STEP void order_pair(uint64_t words[2], unsigned how) {
-    for (size_t i = 0; is_swapped(how) && i < 2; i++) {
-        words[i] = swap64(words[i]);
-    }
-}
-
-ASCON_STEP void ascon_load_pair(uint64_t lanes[2], const uint8_t *bytes, unsigned how) {
-    copy_bytes(lanes, bytes, 16);
-    order_pair(lanes, how);
-}
-
-#endif
-
-// In the CPU's own words, since small ones spill registers on 64-bit arithmetic.
-ASCON_STEP void xor_pair(uint64_t lanes[2], const uint64_t other[2]) {
-    ASCON_UNROLL
-    for (size_t i = 0; i < 16 / sizeof(ascon_native); i++) {
-        ((ascon_native *)lanes)[i] ^= ((const ascon_native *)other)[i];
-    }
-}
-
 ASCON_STEP void start(ascon_aead *aead, const ascon_params *params, ascon_direction direction) {
     const ascon_variant *variant = params->variant;
+    // cppcheck-suppress [uninitvar, ctuuninitvar] ; only the address is taken
     uint64_t *lanes = aead->sponge.lanes;
     const uint8_t *key = params->key.data;
     unsigned how = variant->how;
@@ -106,9 +72,9 @@ ASCON_STEP void start(ascon_aead *aead, const ascon_params *params, ascon_direct
     aead->tag_size = (uint8_t)params->tag_size;
     aead->action = direction == ASCON_DECRYPT ? ASCON_DECRYPTING : ASCON_ENCRYPTING;
 
-    ascon_load_pair(&lanes[3], params->nonce.data, how);
+    load_pair(&lanes[3], params->nonce.data, how);
     if (params->nonce_mask != NULL) {
-        ascon_load_pair(&lanes[1], params->nonce_mask->data, how);
+        load_pair(&lanes[1], params->nonce_mask->data, how);
         xor_pair(&lanes[3], &lanes[1]);
     }
     lanes[0] = variant->iv;
@@ -120,7 +86,7 @@ ASCON_STEP void start(ascon_aead *aead, const ascon_params *params, ascon_direct
         aead->key_head = head;
         lanes[0] ^= ascon_lane_from_word((uint64_t)head);
     }
-    ascon_load_pair(aead->key, key, how);
+    load_pair(aead->key, key, how);
     lanes[1] = aead->key[0];
     lanes[2] = aead->key[1];
 
@@ -183,20 +149,10 @@ ASCON_STEP bool finish(ascon_aead *aead, uint8_t *tag_out, const uint8_t *tag_in
     ascon_end_block(&aead->sponge, ASCON_FULL_ROUNDS);
     xor_pair(&lanes[3], aead->key);
 
-#ifdef ASCON_INTERLEAVED
-    if (tag_out != NULL && aead->tag_size == ASCON_TAG_SIZE) {
-        ascon_store_pair(tag_out, &lanes[3], how);
-        return true;
-    }
-    ascon_store_pair((uint8_t *)&lanes[3], &lanes[3], how);
-#else
-    order_pair(&lanes[3], how);
-#endif
-    const uint8_t *tag = (const uint8_t *)&lanes[3];
     if (tag_out == NULL) {
-        return ascon_equal(tag, tag_in, aead->tag_size);
+        return ascon_equal(pair_as_bytes(&lanes[3], how), tag_in, aead->tag_size);
     }
-    copy_bytes(tag_out, tag, aead->tag_size);
+    store_pair(tag_out, aead->tag_size, &lanes[3], how);
     return true;
 }
 
@@ -210,12 +166,13 @@ ASCON_NOINLINE static ascon_status crypt_whole(const ascon_buffer *out, const as
     if (status != ASCON_OK) {
         return status;
     }
-    size_t size = in->size, out_size = size + params->tag_size;
+    size_t size = in->size, out_size = size + params->tag_size; // `size` is the message's
     if (direction == ASCON_DECRYPT) {
         if (size < params->tag_size) {
             return ASCON_INVALID_TAG;
         }
-        out_size = size -= params->tag_size;
+        size -= params->tag_size;
+        out_size = size;
     }
     status = check_out(out, out_size, in);
     if (status != ASCON_OK) {
@@ -239,9 +196,7 @@ ASCON_NOINLINE static ascon_status crypt_whole(const ascon_buffer *out, const as
 
 ascon_status ascon_crypt(const ascon_buffer *out, const ascon_params *params, const ascon_bytes *in,
                          ascon_direction direction) {
-    ascon_status status = crypt_whole(out, params, in, direction);
-    ascon_scrub_stack();
-    return status;
+    return scrubbed(crypt_whole(out, params, in, direction));
 }
 
 // Streams
@@ -249,33 +204,19 @@ ascon_status ascon_crypt(const ascon_buffer *out, const ascon_params *params, co
 
 #if ASCON_FULL
 
-// Only these touch the state, each in a frame that its caller scrubs.
-
-ASCON_NOINLINE static void start_stream(ascon_aead *aead, const ascon_params *params,
-                                        ascon_direction direction) {
-    start(aead, params, direction);
-    authenticate(aead, &params->associated_data);
-}
-
-ASCON_NOINLINE static void update_stream(ascon_aead *aead, uint8_t *out, const uint8_t *in,
-                                         size_t size) {
-    crypt(aead, out, in, size);
-}
-
-ASCON_NOINLINE static bool finish_stream(ascon_aead *aead, uint8_t *tag_out,
-                                         const uint8_t *tag_in) {
-    end_associated_data(&aead->sponge);
-    return finish(aead, tag_out, tag_in);
+ASCON_NOINLINE static ascon_status start_stream(ascon_aead *aead, const ascon_params *params,
+                                                ascon_direction direction) {
+    ascon_status status = check_params(params);
+    if (status == ASCON_OK) {
+        start(aead, params, direction);
+        authenticate(aead, &params->associated_data);
+    }
+    return status;
 }
 
 ascon_status ascon_aead_start(ascon_aead *aead, const ascon_params *params,
                               ascon_direction direction) {
-    ascon_status status = check_params(params);
-    if (status == ASCON_OK) {
-        start_stream(aead, params, direction);
-        ascon_scrub_stack();
-    }
-    return status;
+    return scrubbed(start_stream(aead, params, direction));
 }
 
 ascon_status ascon_aead_authenticate(ascon_aead *aead, const ascon_bytes *associated_data) {
@@ -286,37 +227,42 @@ ascon_status ascon_aead_authenticate(ascon_aead *aead, const ascon_bytes *associ
         return ASCON_AUTHENTICATE_AFTER_DATA;
     }
     authenticate(aead, associated_data);
-    ascon_scrub_stack();
-    return ASCON_OK;
+    return scrubbed(ASCON_OK);
 }
 
-ascon_status ascon_aead_update(ascon_aead *aead, const ascon_buffer *out, const ascon_bytes *in) {
-    ascon_status status =
-        aead->sponge.phase == FINISHED ? ASCON_FINISHED : check_out(out, in->size, in);
+ASCON_NOINLINE static ascon_status update_stream(ascon_aead *aead, const ascon_buffer *out,
+                                                 const ascon_bytes *in) {
+    if (aead->sponge.phase == FINISHED) {
+        return ASCON_FINISHED;
+    }
+    ascon_status status = check_out(out, in->size, in);
     if (status == ASCON_OK) {
-        update_stream(aead, out->data, in->data, in->size);
-        ascon_scrub_stack();
+        crypt(aead, out->data, in->data, in->size);
     }
     return status;
 }
 
-static ascon_status end_stream(ascon_aead *aead, uint8_t *tag_out, const uint8_t *tag_in,
-                               size_t tag_size) {
+ascon_status ascon_aead_update(ascon_aead *aead, const ascon_buffer *out, const ascon_bytes *in) {
+    return scrubbed(update_stream(aead, out, in));
+}
+
+ASCON_NOINLINE static ascon_status end_stream(ascon_aead *aead, uint8_t *tag_out,
+                                              const uint8_t *tag_in, size_t tag_size) {
     if (aead->sponge.phase == FINISHED) {
         return ASCON_FINISHED;
     }
-    bool valid = tag_size == aead->tag_size && finish_stream(aead, tag_out, tag_in);
+    end_associated_data(&aead->sponge);
+    bool valid = tag_size == aead->tag_size && finish(aead, tag_out, tag_in);
     ascon_wipe(aead, sizeof *aead);
-    ascon_scrub_stack();
     return valid ? ASCON_OK : ASCON_INVALID_TAG;
 }
 
 ascon_status ascon_aead_finish(ascon_aead *aead, uint8_t *tag) {
-    return end_stream(aead, tag, NULL, aead->tag_size);
+    return scrubbed(end_stream(aead, tag, NULL, aead->tag_size));
 }
 
 ascon_status ascon_aead_verify(ascon_aead *aead, const ascon_bytes *tag) {
-    return end_stream(aead, NULL, tag->data, tag->size);
+    return scrubbed(end_stream(aead, NULL, tag->data, tag->size));
 }
 
 #endif

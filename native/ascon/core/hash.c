@@ -91,7 +91,6 @@ ASCON_NOINLINE static void squeeze(ascon_sponge *sponge, uint8_t *out, size_t si
         // Squeezing is encrypting zeros. The last byte goes apart, so that the permutation after
         // it waits for a read that may never come.
         memset(out, 0, size);
-        permute_if_full(sponge);
         ascon_duplex(sponge, out, out, size - 1, ASCON_ENCRYPTING);
         ascon_mix(sponge, out + size - 1, out + size - 1, 1, ASCON_ENCRYPTING);
     }
@@ -116,9 +115,7 @@ ASCON_NOINLINE static ascon_status hash_whole(const ascon_buffer *out, const asc
 
 ascon_status ascon_hash(const ascon_buffer *out, const ascon_variant *variant,
                         const ascon_bytes *customization, const ascon_bytes *message) {
-    ascon_status status = hash_whole(out, variant, customization, message);
-    ascon_scrub_stack();
-    return status;
+    return scrubbed(hash_whole(out, variant, customization, message));
 }
 
 ascon_status ascon_xof(const ascon_buffer *out, const ascon_variant *variant,
@@ -158,8 +155,7 @@ ascon_status ascon_hash_update(ascon_sponge *sponge, const ascon_bytes *message)
         return ASCON_UPDATE_AFTER_READ;
     }
     absorb(sponge, message);
-    ascon_scrub_stack();
-    return ASCON_OK;
+    return scrubbed(ASCON_OK);
 }
 
 // The copy lives in this frame, which the caller scrubs.

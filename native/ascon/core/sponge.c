@@ -25,15 +25,21 @@ ASCON_NOINLINE void ascon_mix(ascon_sponge *sponge, uint8_t *out, const uint8_t 
 
 ASCON_NOINLINE void ascon_duplex(ascon_sponge *sponge, uint8_t *out, const uint8_t *in, size_t size,
                                  unsigned action) {
-    action |= sponge->how;
-    while (size != 0) {
-        size_t room = block_size(action) - sponge->used, count = size < room ? size : room;
-        if (count == block_size(action)) {
-            count = size & (0 - count);
-            ascon_blocks(sponge->lanes, out, in, count, action);
+    unsigned how = sponge->how | action;
+    for (size_t rate = block_size(how);;) {
+        if (sponge->used == rate) {
+            sponge->used = 0;
+            ascon_permute(sponge->lanes, how & ASCON_ROUNDS);
+        }
+        if (size == 0) {
+            return;
+        }
+        size_t room = rate - sponge->used, count = size < room ? size : room;
+        if (count == rate) {
+            count = size & (0 - rate);
+            ascon_blocks(sponge->lanes, out, in, count, how);
         } else {
-            ascon_mix(sponge, out, in, count, action);
-            permute_if_full(sponge);
+            ascon_mix(sponge, out, in, count, how);
         }
         size -= count;
         in += count;

@@ -17,6 +17,12 @@
 #define ASCON_STEP ASCON_NOINLINE static
 #endif
 
+// How a public function returns, after work on secrets in functions that are not inlined.
+ASCON_INLINE ascon_status scrubbed(ascon_status status) {
+    ascon_scrub_stack();
+    return status;
+}
+
 // What to do with the input. These bits join the sponge's own in `how`.
 enum {
     ASCON_ABSORBING = 0,
@@ -29,15 +35,9 @@ enum {
 void ascon_duplex(ascon_sponge *sponge, uint8_t *out, const uint8_t *in, size_t size,
                   unsigned action);
 
-// Takes no more than the rest of the current block, and does not permute.
+// Takes no more than the rest of the current block, and leaves a permutation that is due to the
+// next ascon_duplex().
 void ascon_mix(ascon_sponge *sponge, uint8_t *out, const uint8_t *in, size_t size, unsigned action);
-
-ASCON_INLINE void permute_if_full(ascon_sponge *sponge) {
-    if (sponge->used == block_size(sponge->how)) {
-        sponge->used = 0;
-        ascon_permute(sponge->lanes, sponge->how & ASCON_ROUNDS);
-    }
-}
 
 // Pads the current block, and permutes.
 void ascon_end_block(ascon_sponge *sponge, unsigned rounds);
