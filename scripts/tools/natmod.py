@@ -36,9 +36,8 @@ SOURCES = {
     ],
     "ascon_baselines": ["baselines/*.c"],
 }
-# As in the built-in modules: see micropython.mk in each one's folder.
+# As in native/baselines/micropython.mk.
 OPTIMISED = ("baselines/aes.c", "baselines/speck.c")
-OPTIMISED_ON_X64 = ("ascon/core/*", "ascon/backend/*")
 
 
 @dataclass(frozen=True)
@@ -102,7 +101,6 @@ def source_digest(native: Path = NATIVE) -> str:
 
 def build_module(target: Target, module: str, micropython: Path) -> bytes:
     sources = [file for pattern in SOURCES[module] for file in sorted(NATIVE.glob(pattern))]
-    optimised = OPTIMISED + (OPTIMISED_ON_X64 if target.architecture == "x64" else ())
     gcc = [target.compiler, "-I.", f"-isystem{micropython}", *f"{FLAGS} {target.flags}".split()]
     mpy_ld = [sys.executable, str(LINKER), f"{micropython}/tools/mpy_ld.py"]
     mpy_ld += [f"--arch={target.architecture}"]
@@ -120,7 +118,7 @@ def build_module(target: Target, module: str, micropython: Path) -> bytes:
 
         objects = [f"{file.name}.o" for file in sources]
         for file, output in zip(sources, objects):
-            level = ["-O2"] if any(map(file.match, optimised)) else []
+            level = ["-O2"] if any(map(file.match, OPTIMISED)) else []
             run(*gcc, *level, "-c", file, "-o", output, folder=scratch)
         # The output's name goes into the file, so it must not hold the scratch folder's.
         run(*mpy_ld, "--qstrs=qstrs.h", "-o", f"{module}.mpy", *objects, folder=scratch)

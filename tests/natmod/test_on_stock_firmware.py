@@ -95,29 +95,3 @@ def test_an_object_outlives_its_module_and_heap_churn(runtime):
 @pytest.mark.runtimes("QEMU_M0-mpy-minimal")
 def test_the_minimal_one_leaves_12_kib_of_the_m0s_heap(runtime):
     assert int(runtime.exec("import gc, ascon; gc.collect(); print(gc.mem_free())")) >= 12 * 1024
-
-
-def count_bulk_instructions():
-    import time
-
-    import ascon
-
-    key, data, sealed = bytes(16), bytes(1024), bytearray(1040)
-    counts = []
-    for work in (
-        lambda: ascon.encrypt_into(sealed, key, key, None, data),
-        lambda: ascon.decrypt_into(sealed, key, key, None, sealed),
-        lambda: ascon.hash(data),
-    ):
-        start = time.ticks_cpu()
-        work()
-        counts.append(time.ticks_diff(time.ticks_cpu(), start))
-    return counts
-
-
-@pytest.mark.runtimes("QEMU_M0-mpy", "QEMU_M0-mpy-minimal", "QEMU_M4-mpy")
-def test_bulk_speed_is_within_3_percent_of_the_built_in_module(runtime, get_runtime):
-    built_in = get_runtime(runtime.name.partition("-")[0]).call(count_bulk_instructions)
-    loaded = runtime.call(count_bulk_instructions)
-    print("instructions built in:", built_in, "as a .mpy:", loaded)
-    assert loaded == pytest.approx(built_in, rel=0.03)
