@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tools.cycles.__main__ import PAGE, RECORDED, page_with
+from tools.cycles.__main__ import PAGES, RECORDED, page_with
 from tools.cycles.cases import CASES
 from tools.cycles.measure import IMAGES
 from tools.cycles.targets import FLASH_LIMITS, LIMITS, RATIO_LIMITS, STACK_LIMIT
@@ -60,6 +60,7 @@ def test_one_byte_of_growth_is_noticed():
     assert over(grown, RECORD["flash"]).keys() == FLASH_LIMITS.keys()
 
 
-def test_the_performance_page_shows_the_record():
-    assert "<!-- cycles: peers -->" in PAGE.read_text()
-    assert PAGE.read_text() == page_with(RECORD)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_docs_show_the_record(page):
+    assert "<!-- cycles: " in page.read_text()
+    assert page.read_text() == page_with(page, RECORD)

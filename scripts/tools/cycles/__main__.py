@@ -10,16 +10,16 @@ from .measure import Results, measure_all
 from .report import tables
 
 RECORDED = Path(__file__).with_name("recorded.json")
-PAGE = ROOT / "docs/performance.md"
+PAGES = (ROOT / "docs/performance.md", ROOT / "README.md")
 
 
-def page_with(results: Results) -> str:
-    """docs/performance.md, with each table that follows a marker made anew."""
+def page_with(page: Path, results: Results) -> str:
+    """A page, with each table that follows a marker made anew."""
     made = tables(results)
     return re.sub(
         r"(<!-- cycles: (\w+) -->\n\n)(\|.*\n)*",
         lambda match: f"{match[1]}{made[match[2]]}\n",
-        PAGE.read_text(),
+        page.read_text(),
     )
 
 
@@ -34,10 +34,11 @@ def main() -> None:
     (ROOT / "build/cycles.json").write_text(text)
     if args.record:
         RECORDED.write_text(text)
-        PAGE.write_text(page_with(results))
+        for page in PAGES:
+            page.write_text(page_with(page, results))
     print("One whole C call, counted in emulators. None of this was measured on silicon.")
     print("e16, e1024: Ascon-AEAD128 encrypts that many bytes. h1024: Ascon-Hash256.\n")
-    print("\n\n".join(tables(results).values()))
+    print("\n\n".join(text for name, text in tables(results).items() if name != "headline"))
 
 
 if __name__ == "__main__":

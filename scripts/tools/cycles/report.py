@@ -1,9 +1,11 @@
-"""The figures as Markdown tables, for the terminal and for docs/performance.md."""
+"""The figures as Markdown tables, for the terminal and for the docs."""
 
 from collections.abc import Iterable, Sequence
 
 from .measure import Results
 from .targets import FLASH_LIMITS, LIMITS, PEERS
+
+_HEADLINE = {"m0plus-speed": "Cortex-M0+", "m4-speed": "Cortex-M4", "xtensa": "Xtensa"}
 
 
 def _table(header: Sequence[str], rows: Iterable[Sequence[str | int | None]]) -> str:
@@ -29,7 +31,12 @@ def tables(results: Results) -> dict[str, str]:
         ]
     others = ("d1024", "e1024_128a", "e1024_unaligned")
     sizes = ("backend_bytes", "library_bytes", "stack_bytes")
+    headline: list[Sequence[str | int | None]] = []
+    for name, core in _HEADLINE.items():
+        row, peer = rows[name], PEERS[name][1]
+        headline.append((f"{core}, {row['unit']}", row["e16"], peer.e16, row["e1024"], peer.e1024))
     return {
+        "headline": _table(("Core", "16 bytes", "Best peer", "1,024 bytes", "Best peer"), headline),
         "peers": _table(("Build", "e16", "e1024", "h1024"), against_peers),
         "others": _table(
             ("Build", "Decrypting", "Ascon-128a", "Unaligned"),
