@@ -14,7 +14,7 @@ from typing import Any
 
 from ascon_host.errors import CommandError
 from ascon_host.facts import QUERY, Facts
-from ascon_host.ports import DEFAULT_TIMEOUT, resolve_port, why_not_opened
+from ascon_host.ports import DEFAULT_TIMEOUT, resolve_port, wait_out_restart, why_not_opened
 
 # What only a restarted board prints: the REPL, an ESP32's boot ROM, or our own sensor.
 _RESTARTED = re.compile(rb">>> |MicroPython v\S+ on \d|ESP-ROM:|rst:0x|ascon:a1[0-9a-f]{56}")
@@ -68,14 +68,17 @@ class Board:
         return self
 
     def __exit__(self, *exception: object) -> None:
+        restarting = False
         try:
             # A board that has hung or gone cannot be reset, and the first error says more.
             with contextlib.suppress(CommandError):
-                self._reset()
+                restarting = self._reset()
         finally:
             with contextlib.suppress(OSError):
                 self._transport.close()
             self._transport.serial.close()
+        if restarting:
+            wait_out_restart(self.port)
 
     # Running code
 
@@ -205,9 +208,9 @@ class Board:
             self._set_timeout(self.timeout)
         self._idle = True
 
-    def _reset(self) -> None:
+    def _reset(self) -> bool:
         if not self._transport.in_raw_repl:
-            return
+            return False
         if not self._idle:
             self._interrupt(min(self.timeout, _RESET_TIMEOUT))
         with self._talking("stopped answering"):
@@ -216,6 +219,7 @@ class Board:
                 self._transport.serial.write(b"\x04")  # reloads code.py
             else:
                 self._transport.exec_raw_no_follow(_RESET)
+        return True
 
     def _set_timeout(self, timeout: float) -> None:
         """mpremote opens the port with none, and then blocks on a board that has hung."""

@@ -17,8 +17,12 @@ _NEAREST_ARCHITECTURE = {"armv7em": "armv7m"}
 _BUILD_IT_IN = "build the module into the firmware with `make firmware` (see docs/boards.md)"
 
 
+def has_small_heap(facts: Facts) -> bool:
+    return facts.heap < _SMALL_HEAP
+
+
 def default_profile(facts: Facts) -> str:
-    return "minimal" if facts.architecture == "armv6m" and facts.heap < _SMALL_HEAP else "full"
+    return "minimal" if facts.architecture == "armv6m" and has_small_heap(facts) else "full"
 
 
 def native_module(facts: Facts, profile: str = "full", name: str = "ascon") -> Path:

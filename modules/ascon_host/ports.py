@@ -3,6 +3,7 @@
 import argparse
 import math
 import os
+import time
 
 from ascon_host.errors import CommandError
 
@@ -55,6 +56,16 @@ def resolve_port(port: str | None) -> str:
     if port == "list" or (port is None and len(found) > 1):
         raise CommandError(f"choose a board with --port: {_listed(found)}")
     return next(iter(found))
+
+
+def wait_out_restart(device: str) -> None:
+    """A native USB port vanishes during a reset, and the next command would find no board."""
+    time.sleep(0.3)
+    deadline = time.monotonic() + 3
+    while "://" not in device and time.monotonic() < deadline:
+        if os.path.exists(device) or device in usb_ports():
+            return
+        time.sleep(0.1)
 
 
 def why_not_opened(device: str) -> str:

@@ -5,7 +5,7 @@ static int start(stream *self, PyObject *args, PyObject *keywords, ascon_directi
     static char *names[] = {"key",       "nonce", "associateddata", "variant", "taglength",
                             "noncemask", NULL};
     const char *format = direction == ASCON_ENCRYPT ? "OO|OO$OO:Encryptor" : "OO|OO$OO:Decryptor";
-    cipher_arguments given = {NULL};
+    cipher_arguments given = {0};
     pins held = {0};
     ascon_params params;
     ascon_bytes mask;

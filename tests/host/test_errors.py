@@ -4,6 +4,7 @@ import contextlib
 import os
 import signal
 import subprocess
+import threading
 from types import SimpleNamespace
 
 import pytest
@@ -13,7 +14,7 @@ import serial.tools.list_ports
 from ascon_host.board import Board, BoardError, RemoteError
 from ascon_host.cli import main
 from ascon_host.errors import complain
-from ascon_host.ports import resolve_port
+from ascon_host.ports import resolve_port, wait_out_restart
 from harness import MODULES, ROOT, RUNTIMES, unavailable
 from harness.boards import start_board
 from host.command import COMMAND, ENVIRONMENT, TICKER, assert_ticks, fails, the_one_line
@@ -64,6 +65,13 @@ def test_among_several_boards_it_chooses_only_as_mpremote_would_when_told_to(plu
     ]
     assert main(["install", "--port", "id:33"]) == 1
     assert "serial number 33" in the_one_line(capsys.readouterr().err)
+
+
+def test_a_command_ends_only_when_the_restarted_boards_port_is_back(plug_in, tmp_path):
+    device = tmp_path / "port"
+    threading.Timer(0.6, device.touch).start()
+    wait_out_restart(str(device))
+    assert device.exists()
 
 
 def test_a_port_that_is_missing_or_is_no_port(tmp_path):

@@ -13,22 +13,18 @@ from harness import NATMOD
 from host.command import TICKER, assert_ticks, fails, succeeds, the_one_line
 
 
-def test_a_stock_m4_gets_everything_and_runs_its_program_again(new_board):
+def test_the_board_runs_its_program_again_after_success_and_after_failure(new_board):
     port = new_board("QEMU_M4-stock").port
     with Board(port) as board:
         board.put(TICKER, "/main.py")
     assert_ticks(port)
-    assert "run `ascon install`" in fails("selftest", "--port", port)
-
-    said = succeeds("install", "--port", f"port:{port}")
-    assert "/lib/ascon.mpy: installed (armv7emsp; armv7m backend, full profile" in said
-    for name in ("ascon_link", "ascon_bench", "ascon_baselines.mpy"):
-        assert f"/lib/{name}: installed" in said
+    assert "run `ascon install`" in fails("selftest", "--port", f"port:{port}")
     assert_ticks(port)
 
 
-def test_a_small_m0_gets_the_minimal_module_once_or_the_full_one_on_request(new_board):
-    with Board(new_board("QEMU_M0-stock").port) as board:
+def test_a_small_m0_gets_the_minimal_module_once_or_the_full_one_which_passes_too(new_board):
+    port = new_board("QEMU_M0-stock").port
+    with Board(port) as board:
         said = []
         for _ in range(2):
             install.install(board, packages=(), report=said.append)
@@ -36,6 +32,10 @@ def test_a_small_m0_gets_the_minimal_module_once_or_the_full_one_on_request(new_
         assert said[1].startswith("/lib/ascon.mpy: up to date (armv6m-minimal;")
         install.install(board, packages=(), profile="full")
         assert board.read("/lib/ascon.mpy") == (NATMOD / "armv6m/ascon.mpy").read_bytes()
+
+    assert "ascon selftest: PASS (11595 known answers" in succeeds("selftest", "--port", port)
+    with Board(port) as board:
+        assert board.eval("__import__('os').listdir('/lib')") == ["ascon.mpy"]
 
 
 def test_a_built_in_module_is_left_alone(new_board):

@@ -52,7 +52,7 @@ def install(source, folder):
     run(folder / "bin/python", "-m", "pip", "install", *options, source, cwd=folder)
 
 
-def assert_works(folder, port):
+def assert_works(folder, port, architecture):
     python, command = folder / "bin/python", folder / "bin/ascon"
     where = "import ascon, ascon_host, ascon_link as link; from ascon_host.assets import script;"
     where += "print(ascon.__file__, ascon_host.__file__, link.__file__, script('sensor.py'))"
@@ -61,7 +61,9 @@ def assert_works(folder, port):
     )
     assert run(command, "hash", input="abc", cwd=folder) == f"{ascon.hash('abc').hex()}  -\n"
     said = run(command, "install", "--port", port, cwd=folder)
-    assert "/lib/ascon.mpy: installed" in said and "/lib/ascon_link: installed" in said
+    assert f"/lib/ascon.mpy: installed ({architecture};" in said
+    for name in ("ascon_link", "ascon_bench", "ascon_baselines.mpy"):
+        assert f"/lib/{name}: installed" in said
 
 
 def test_a_wheel_built_from_the_sdist_is_complete_and_works(clone, tmp_path, new_board):
@@ -78,7 +80,7 @@ def test_a_wheel_built_from_the_sdist_is_complete_and_works(clone, tmp_path, new
 
     shutil.rmtree(clone)
     install(wheel, tmp_path / "venv")
-    assert_works(tmp_path / "venv", new_board("QEMU_M4-stock").port)
+    assert_works(tmp_path / "venv", new_board("QEMU_M4-stock").port, "armv7emsp")
 
     (tmp_path / "use.py").write_text("import ascon\ntext: str = ascon.hash(b'')\n")
     check = ("-m", "mypy", "--python-executable", tmp_path / "venv/bin/python", "use.py")
@@ -91,4 +93,4 @@ def test_a_wheel_built_from_the_sdist_is_complete_and_works(clone, tmp_path, new
 def test_it_installs_from_a_git_url_and_works(clone, tmp_path, new_board):
     install(f"git+{clone.as_uri()}", tmp_path / "venv")
     shutil.rmtree(clone)
-    assert_works(tmp_path / "venv", new_board("QEMU_M0-stock").port)
+    assert_works(tmp_path / "venv", new_board("QEMU_M0-stock").port, "armv6m-minimal")
