@@ -4,11 +4,11 @@
 
 #define ASCON_VERSION "0.1.0"
 
-// ASCON_TUNE=speed unrolls the rounds and starts hashes from stored states: about 3 KB more
-// flash for 5 to 10% less time. It is the default only on 64-bit CPUs, because a
-// microcontroller runs from flash through a cache that the unrolled code would flush.
+// ASCON_TUNE=speed unrolls the rounds: 5 to 10% less time, for 2 KB more flash on a Cortex-M4 and
+// 5 KB more on a Cortex-M0+. It is the default only on 64-bit CPUs, because a microcontroller
+// runs from flash through a cache that the unrolled code would flush.
 #ifndef ASCON_TUNE
-#if __SIZEOF_POINTER__ == 8 || defined(_WIN64)
+#if defined(_WIN64) || (defined(__SIZEOF_POINTER__) && __SIZEOF_POINTER__ == 8)
 #define ASCON_TUNE speed
 #else
 #define ASCON_TUNE size

@@ -38,7 +38,7 @@ ascon_status ascon_xof_check(size_t out_size, const ascon_variant *variant,
 // The steps
 // ---------
 
-#if ASCON_FAST
+#if ASCON_FLASH_TO_SPARE
 
 // The state after the first permutation, for ascon_variants[1..3]: a fifth of a short hash.
 static const uint64_t initial_lanes[3][5] = {
@@ -53,7 +53,7 @@ static const uint64_t initial_lanes[3][5] = {
 #endif
 
 ASCON_INLINE void set_initial_state(uint64_t lanes[5], const ascon_variant *variant) {
-#if ASCON_FAST
+#if ASCON_FLASH_TO_SPARE
     if (!is_big_endian(variant->how)) {
         const uint64_t *stored = initial_lanes[variant - ASCON_HASH256];
         for (size_t i = 0; i < 5; i++) {

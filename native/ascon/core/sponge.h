@@ -7,13 +7,17 @@
 
 #define ASCON_FULL_ROUNDS 12
 
-// A step of a mode that has several callers. At 16 bytes the calls between steps would be a tenth
-// of the time, so each caller gets a copy, except where flash is as scarce as on a SAMD21.
+// Only a SAMD21 is so short of flash that a few hundred bytes outweigh a tenth of a short call.
 #if ASCON_FAST || !defined(ASCON_ARMV6M)
-#define ASCON_INLINE_STEPS 1
+#define ASCON_FLASH_TO_SPARE 1
+#else
+#define ASCON_FLASH_TO_SPARE 0
+#endif
+
+// A step of a mode that has several callers.
+#if ASCON_FLASH_TO_SPARE
 #define ASCON_STEP ASCON_INLINE
 #else
-#define ASCON_INLINE_STEPS 0
 #define ASCON_STEP ASCON_NOINLINE static
 #endif
 
@@ -45,7 +49,7 @@ void ascon_end_block(ascon_sponge *sponge, unsigned rounds);
 // The same as ascon_duplex(), without its frame around the whole blocks at the start.
 ASCON_INLINE void duplex(ascon_sponge *sponge, uint8_t *out, const uint8_t *in, size_t size,
                          unsigned action) {
-    size_t whole = ASCON_INLINE_STEPS && sponge->used == 0 ? size / 16 * 16 : 0;
+    size_t whole = ASCON_FLASH_TO_SPARE && sponge->used == 0 ? size / 16 * 16 : 0;
     if (whole != 0) {
         ascon_blocks(sponge->lanes, out, in, whole, sponge->how | action);
         if (whole == size) {
