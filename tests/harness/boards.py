@@ -18,7 +18,8 @@ SPARE_MEMORY = 0x81000000  # of VIRT_RV32, which its firmware leaves alone
 
 def mpremote(port, *arguments, timeout=TIMEOUT):
     """Run the real mpremote command on a port, and return what it printed."""
-    command = [sys.executable, "-m", "mpremote", "connect", port, *map(str, arguments)]
+    # Unbuffered, or its own messages would come after the board's.
+    command = [sys.executable, "-u", "-m", "mpremote", "connect", port, *map(str, arguments)]
     done = subprocess.run(
         command, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=timeout
     )
