@@ -43,6 +43,18 @@ class raises:
         return True
 
 
+class locked_heap:
+    def __enter__(self):
+        import micropython
+
+        micropython.heap_lock()
+
+    def __exit__(self, kind, error, traceback):
+        import micropython
+
+        micropython.heap_unlock()
+
+
 def shifted(data, offset):
     """A writable copy that starts `offset` bytes into an aligned block."""
     return memoryview(bytearray(bytes(offset) + data))[offset:]

@@ -7,20 +7,20 @@ import pytest
 
 from harness import remote
 from interface import peers
-from interface.kit import AD, CIPHERS, HASHES, KEY, MASK, MESSAGE, NONCE, XOFS, key_for, raises
+from interface.kit import (
+    AD,
+    CIPHERS,
+    HASHES,
+    KEY,
+    MASK,
+    MESSAGE,
+    NONCE,
+    XOFS,
+    key_for,
+    locked_heap,
+    raises,
+)
 from interface.marks import every_profile, micropython_only
-
-
-class locked_heap:
-    def __enter__(self):
-        import micropython
-
-        micropython.heap_lock()
-
-    def __exit__(self, kind, error, traceback):
-        import micropython
-
-        micropython.heap_unlock()
 
 
 def allocated_by(call):

@@ -7,7 +7,7 @@ import ascon
 import pytest
 
 from harness import RemoteError, RuntimeFault, remote
-from interface.kit import AD, KEY, MESSAGE, NONCE, raises
+from interface.kit import AD, KEY, MESSAGE, NONCE, locked_heap, raises
 from safety import faults
 from safety.builds import SANITIZERS, own_cpython, run
 from safety.nonsense import METHODS, PARAMETERS, run_nonsense, subclass
@@ -184,8 +184,10 @@ def test_buffer_resized_by_another_argument_during_the_call():
 
 
 def despite_a_full_heap(call):
-    """Fills the heap, and frees it block by block until the call succeeds."""
-    hoard, failures = None, 0
+    """Locks the heap; then fills it, and frees it block by block until the call succeeds."""
+    with raises(MemoryError), locked_heap():
+        call()
+    hoard = None
     try:
         while True:
             hoard = [hoard]
@@ -195,11 +197,11 @@ def despite_a_full_heap(call):
         try:
             result = call()
         except MemoryError:
-            hoard[0], hoard, failures = None, hoard[0], failures + 1
+            hoard[0], hoard = None, hoard[0]
         else:
             while hoard:  # Or one stale pointer on the C stack would keep it all.
                 hoard[0], hoard = None, hoard[0]
-            return result, failures
+            return result
 
 
 def despite_failing_allocations(call):
@@ -214,20 +216,15 @@ def despite_failing_allocations(call):
             continue
         finally:
             _testcapi.remove_mem_hooks()
-        return result, failures
+        assert failures
+        return result
 
 
 def check_failed_allocations():
     sealed = ascon.encrypt(KEY, NONCE, AD, MESSAGE)
     body, data = sealed[:-16], bytearray(MESSAGE)
     is_cpython = sys.implementation.name == "cpython"
-
-    def retried(call):
-        result, failures = (despite_failing_allocations if is_cpython else despite_a_full_heap)(
-            call
-        )
-        assert failures
-        return result
+    retried = despite_failing_allocations if is_cpython else despite_a_full_heap
 
     assert retried(lambda: ascon.encrypt(KEY, NONCE, AD, data)) == sealed
     assert retried(lambda: ascon.decrypt(KEY, NONCE, AD, sealed)) == MESSAGE
