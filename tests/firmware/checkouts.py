@@ -71,8 +71,8 @@ def samd_checkout(tree):
     add_submodules(bare_checkout(tree))
     for chip in ("samd21", "samd51"):
         write(tree / f"lib/asf4/{chip}/include/{chip}.h", (HERE / "samd/chip.h").read_text())
-    shutil.copy(HERE / "samd/GNUmakefile", tree / "ports/samd")
-    shutil.copy(HERE / "startup.c", tree / "ports/samd")
+    for name in ("samd/GNUmakefile", "startup.c", "stubs.mk"):
+        shutil.copy(HERE / name, tree / "ports/samd")
     return {"MICROPY_DIR": tree}
 
 
@@ -102,6 +102,7 @@ def circuitpython_checkout(tree):
     overlay(tree, "py", "ports", "lib", "tools")
     port = shutil.copytree(HERE / "circuitpython", tree / "ports/atmel-samd")
     shutil.copy(HERE / "startup.c", port)
+    shutil.copy(HERE / "stubs.mk", port)
     for board, chip in (("feather_m0_express", "samd21"), ("feather_m4_express", "samd51")):
         write(port / "boards" / board / "mpconfigboard.mk", f"CHIP_FAMILY = {chip}\n")
         write(port / "boards" / board / "mpconfigboard.h")

@@ -24,15 +24,17 @@ $(BUILD)/ascon/%.o: private CFLAGS += -isystem $(TOP) \
 # CircuitPython 10.2 never links these.
 override SRC_USERMOD_PATHFIX_LIB_ASM =
 SRC_QSTR = $(SRC_USERMOD_PATHFIX_C) py/objmodule.c py/qstr.c
-OBJ = $(BUILD)/startup.o $(filter $(BUILD)/ascon/% %/objmodule.o %/qstr.o,$(PY_O))
+KEPT = $(BUILD)/startup.o $(filter $(BUILD)/ascon/% %/objmodule.o %/qstr.o,$(PY_O))
+OBJ = $(KEPT) $(BUILD)/stubs.o
 
 all: $(BUILD)/firmware.uf2
 
 $(BUILD)/firmware.uf2: $(OBJ)
 	$(CC) $(CFLAGS) -Wall -Werror -o $(BUILD)/firmware.elf $^ -T firmware.ld -lgcc \
-		-Wl,-Map=$(BUILD)/firmware.elf.map,--gc-sections,--unresolved-symbols=ignore-all
+		-Wl,-Map=$(BUILD)/firmware.elf.map,--gc-sections
 	$(OBJCOPY) -O binary $(BUILD)/firmware.elf $(BUILD)/firmware.bin
 	$(PYTHON) $(TOP)/tools/uf2conv.py -c -o $@ $(BUILD)/firmware.bin
 	@echo displayio=$(CIRCUITPY_DISPLAYIO) ulab=$(CIRCUITPY_ULAB)
 
 include $(TOP)/py/mkrules.mk
+include stubs.mk
