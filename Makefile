@@ -17,7 +17,7 @@ include $(filter-out $(FIRST_FRAGMENTS),$(sort $(wildcard scripts/tools/make/*.m
 .PHONY: help demo repl board test test-builds test-fast clean
 
 help: ## List these commands
-	@grep -hE '^[a-z][a-z0-9%-]*:.* ## ' $(MAKEFILE_LIST) | sed 's/%/NAME/' | sort | \
+	@grep -hE '^[a-z][a-z0-9%-]*:.* ## ' $(MAKEFILE_LIST) | sed 's/%/NAME/' | sort -t: -k1,1 | \
 		awk -F ':.* ## ' '{ printf "  make %-15s %s\n", $$1, $$2 }'
 
 demo: runtime-unix ## Build MicroPython with the module and run a short tour
