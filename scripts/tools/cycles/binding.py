@@ -1,6 +1,7 @@
 """What the binding adds to the core: the whole module's flash, and its stack frame."""
 
 import re
+import subprocess
 from pathlib import Path
 
 from .build import ARM_CORES, MODULE, ROOT, Toolchain, flash_bytes, library_sources
@@ -27,9 +28,14 @@ def module_flash_bytes(profile: str, micropython: Path, directory: Path) -> int:
     switches = ("-DASCON_TUNE=size", f"-DASCON_PROFILE={profile}")
     toolchain = _for_micropython(ARM_CORES["m0plus"].with_flags(*switches), micropython)
     objects = toolchain.compile(library_sources() + _BINDING, directory)
-    linked = directory / "module.elf"
-    keep = "-Wl,--gc-sections,--entry=ascon_module,--unresolved-symbols=ignore-all"
-    toolchain.run(keep, *objects, "-lgcc", "-o", linked)
+    merged, linked = directory / "module.o", directory / "module.elf"
+    toolchain.run("-r", *objects, "-lgcc", "-o", merged)
+    # What MicroPython provides costs nothing more, so any address of ours can stand for it.
+    undefined = subprocess.check_output(["arm-none-eabi-nm", "-uj", merged], text=True).split()
+    stand_ins = [f"-Wl,--defsym={name}=ascon_permute" for name in undefined]
+    toolchain.run(
+        "-Wl,--gc-sections,--entry=ascon_module", *stand_ins, *objects, "-lgcc", "-o", linked
+    )
 
     used = _qstrs(toolchain.run("-E", "-P", "-DNO_QSTR", *_BINDING))
     new = used - _qstrs((_STOCK / "genhdr/qstrdefs.generated.h").read_text())
