@@ -81,6 +81,11 @@ def call_as_the_stub_says(name, required, optional, positional):
             result(*values[: len(required) - 1])
 
 
+def call_each_as_the_stub_says(calls):
+    for call in calls:
+        call_as_the_stub_says(*call)
+
+
 def test_module_describes_its_build(runtime):
     backend, tuning, variants, version = runtime.call(description)
     assert (backend, tuning) == (runtime.backend, runtime.tuning)
@@ -97,6 +102,7 @@ def test_module_and_classes_export_exactly_what_the_stub_has(runtime):
 
 
 def test_arguments_have_the_stubs_names_order_and_defaults(runtime):
+    calls = []
     for name, signature in stub_callables():
         parameters = signature.parameters.values()
         if "." not in name and name != "compare_digest":
@@ -105,7 +111,9 @@ def test_arguments_have_the_stubs_names_order_and_defaults(runtime):
                 (each.name, each.default) for each in parameters if each.name not in required
             ]
             positional = sum(each.kind is not each.KEYWORD_ONLY for each in parameters)
-            runtime.call(call_as_the_stub_says, name, required, optional, positional)
+            calls.append((name, required, optional, positional))
+    assert len(calls) == 10
+    runtime.call(call_each_as_the_stub_says, calls)
 
 
 @pytest.mark.parametrize("name, signature", list(stub_callables()), ids=dict(stub_callables()))

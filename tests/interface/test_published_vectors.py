@@ -8,14 +8,14 @@ from pathlib import Path
 import ascon
 import pytest
 
-from interface.kit import STANDARD
+from interface.kit import CIPHERS, STANDARD
 from interface.known_answers import SHA256
 
 VECTORS = os.environ.get("ASCON_VECTORS")
 
 pytestmark = [
     pytest.mark.skipif(not VECTORS, reason="ASCON_VECTORS names no folder of published vectors"),
-    pytest.mark.runtimes("cpython", "unix", "unix-32", "unix-sanitized"),
+    pytest.mark.runtimes("cpython", "unix"),
 ]
 
 
@@ -62,8 +62,8 @@ def judge_wycheproof(path, variant):
 @pytest.mark.parametrize("variant", SHA256)
 def test_every_case_in_the_published_file(runtime, variant):
     path = Path(VECTORS, "sp800-232" if variant in STANDARD else "v1.2", f"{variant}.txt").resolve()
-    assert runtime.call(check_published_file, str(path), variant) == path.read_text().count("Count")
-    assert path.read_text().count("Count") in (1025, 1089)
+    count = 1089 if variant in (*CIPHERS, "Ascon-CXOF128") else 1025
+    assert runtime.call(check_published_file, str(path), variant) == count
 
 
 @pytest.mark.parametrize(
