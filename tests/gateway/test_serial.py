@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+import select
 import socket
 import termios
 import threading
@@ -11,12 +12,13 @@ from contextlib import closing, nullcontext
 
 import pytest
 import serial
+from mpremote.transport_serial import SerialTransport
 
 from ascon_host.gateway.database import Database
 from ascon_host.gateway.serial_port import open_port
 from ascon_host.gateway.wait import wait_for_reading
 from gateway.kit import UDP, deliver, rejected, stored
-from gateway_rig import Gateway, Node, Pty
+from gateway_rig import Gateway, Node, Pty, wait_until
 
 pytestmark = pytest.mark.slow
 
@@ -99,6 +101,37 @@ def test_it_takes_no_bytes_while_mpremote_has_the_port(db, node, pty):
         pty.write(node.line(0))
         gateway.wait_for_readings(1)
         assert termios.tcgetattr(pty.terminal)[4] == termios.B115200
+
+
+def test_reading_never_makes_the_port_look_busy_to_mpremote(pty, monkeypatch):
+    real_read = os.read
+
+    def read_while_mpremote_locks(descriptor, size):
+        fcntl.flock(pty.terminal, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        fcntl.flock(pty.terminal, fcntl.LOCK_UN)
+        return real_read(descriptor, size)
+
+    with closing(open_port(str(pty.path), 115200)) as port, monkeypatch.context() as patch:
+        patch.setattr(os, "read", read_while_mpremote_locks)
+        pty.write(b"x")
+        assert next(filter(None, (port.read() for _ in range(30))), None) == b"x"
+
+
+@pytest.mark.parametrize("other", ["mpremote", "deploy's wait"])
+def test_a_port_at_the_same_speed_is_left_to_another_reader_and_then_taken_back(pty, other):
+    path = str(pty.path)
+    with closing(open_port(path, 115200)) as port:
+        if other == "mpremote":
+            taker = SerialTransport(path).serial
+        else:
+            taker = open_port(path, 115200, keep_lock=True)
+        with closing(taker):
+            pty.write(b"x")
+            wait_until(lambda: select.select([pty.terminal], [], [], 0)[0])
+            assert port.read() == b""
+            assert taker.read() == b"x"
+        pty.write(b"y")
+        assert wait_until(port.read) == b"y"
 
 
 def test_a_file_that_is_no_port_and_an_impossible_speed_are_refused(node, command, pty, tmp_path):

@@ -51,8 +51,9 @@ if sys.platform != "win32":
     class _Terminal:
         """pyserial would set DTR and RTS, which can reset an ESP32, and drop what is waiting.
 
-        mpremote takes flock on a port. This reader needs the same lock for each read, and so
-        steals nothing from a deployment. With `keep_lock` it shuts other readers out in turn.
+        mpremote takes flock on a port and then changes its settings. This reader reads only while
+        its own settings stand, and needs the lock only to put them back. So it neither steals from
+        a deployment nor makes the port look busy. With `keep_lock` it shuts others out in turn.
         """
 
         def __init__(self, device: str, baud: int, keep_lock: bool) -> None:
@@ -60,11 +61,10 @@ if sys.platform != "win32":
             if not self._speed:  # a speed of 0 would hang up
                 raise CommandError(f"this system has no baud rate {baud}: try 115200")
             self._keep_lock = keep_lock
+            self._our_settings: object = None
             self._fd = os.open(device, os.O_RDONLY | os.O_NOCTTY | os.O_NONBLOCK)
             try:
-                if self._lock():
-                    self._configure()  # at once: a new terminal echoes what it receives
-                    self._unlock()
+                self._claim()  # at once: a new terminal echoes what it receives
             except OSError:
                 self.close()
                 raise
@@ -72,44 +72,41 @@ if sys.platform != "win32":
         def read(self) -> bytes:
             if not select.select([self._fd], [], [], TICK_SECONDS)[0]:
                 return b""
-            if not self._lock():
+            if not self._claim():
                 time.sleep(TICK_SECONDS)
                 return b""
             try:
-                self._configure()  # another program may have had the port since the last read
                 if data := os.read(self._fd, _CHUNK):
                     return data
-                raise OSError(errno.EIO, "the port has hung up")
             except BlockingIOError:
                 return b""
-            finally:
-                self._unlock()
+            raise OSError(errno.EIO, "the port has hung up")
 
         def close(self) -> None:
             os.close(self._fd)
 
-        def _lock(self) -> bool:
+        def _claim(self) -> bool:
+            """Whether the port is ours to read."""
             try:
-                fcntl.flock(self._fd, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                if termios.tcgetattr(self._fd) != self._our_settings:
+                    fcntl.flock(self._fd, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                    self._configure()
+                    if not self._keep_lock:
+                        fcntl.flock(self._fd, fcntl.LOCK_UN)
             except BlockingIOError:
                 return False
+            except termios.error as error:
+                raise OSError(*error.args) from error
             return True
-
-        def _unlock(self) -> None:
-            if not self._keep_lock:
-                fcntl.flock(self._fd, fcntl.LOCK_UN)
 
         def _configure(self) -> None:
             """Raw, with no echo or flow control (both write) and no HUPCL (it drops DTR)."""
-            try:
-                settings = termios.tcgetattr(self._fd)
-                control = termios.CS8 | termios.CREAD | termios.CLOCAL
-                unwanted = termios.CSIZE | termios.PARENB | termios.HUPCL | termios.CRTSCTS
-                characters = list(settings[6])
-                characters[termios.VMIN], characters[termios.VTIME] = 1, 0
-                control |= settings[2] & ~unwanted
-                wanted = [0, 0, control, 0, self._speed, self._speed, characters]
-                if settings != wanted:
-                    termios.tcsetattr(self._fd, termios.TCSANOW, wanted)
-            except termios.error as error:
-                raise OSError(*error.args) from error
+            settings = termios.tcgetattr(self._fd)
+            unwanted = termios.CSIZE | termios.PARENB | termios.HUPCL | termios.CRTSCTS
+            control = settings[2] & ~unwanted | termios.CS8 | termios.CREAD | termios.CLOCAL
+            characters = settings[6]
+            # VTIME has no effect on these reads. It tells a gateway that the port was taken over.
+            characters[termios.VMIN], characters[termios.VTIME] = 1, int(self._keep_lock)
+            wanted = [0, 0, control, 0, self._speed, self._speed, characters]
+            termios.tcsetattr(self._fd, termios.TCSANOW, wanted)
+            self._our_settings = termios.tcgetattr(self._fd)
