@@ -76,6 +76,13 @@ def test_revoking_erases_the_keys_and_keeps_the_readings(db, node, command):
     assert deliver(db, Node(db).frame(0)) == [None]
 
 
+def test_revoking_beside_a_running_gateway_leaves_the_key_in_no_file(db, node, command):
+    with Database(db):  # SQLite tidies its log away only when the last connection closes
+        deliver(db, node.frame(0))
+        command("devices", "revoke", "greenhouse")
+        assert not [file.name for file in db.parent.iterdir() if node.secret in file.read_bytes()]
+
+
 def test_keys_move_to_the_machine_that_listens(db, laptop, file, move_keys):
     node, left_out = Node(laptop), Node(laptop, "shed")
     output = move_keys("greenhouse")

@@ -163,6 +163,11 @@ class Database:
                 " WHERE device = ? AND secret IS NOT NULL",
                 (device,),
             )
+        # Beside a running gateway, the old page would stay in the file or in its log. The wait
+        # for readers is short, since the gateway cannot store meanwhile.
+        self._sql.execute("PRAGMA busy_timeout = 1000")
+        self._sql.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        self._sql.execute(f"PRAGMA busy_timeout = {schema.BUSY_SECONDS * 1000}")
 
     def add_reading(self, key: Key, received: int, counter: int, payload: bytes) -> None:
         """Store a reading with the window that now holds it. Call this inside a transaction."""
