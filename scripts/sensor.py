@@ -28,6 +28,9 @@ if CIRCUITPYTHON:
 else:
     import machine
 
+NETWORK_TIMEOUT = 10  # seconds
+before_sleep: "list[Callable[[], object]]" = []
+
 
 def vitals(adc: "int | str | None" = None) -> "Read":
     """Readings that need no wiring, and the level of an ADC pin from 0 to 65535."""
@@ -57,7 +60,7 @@ def vitals(adc: "int | str | None" = None) -> "Read":
 
             if hasattr(esp32, "mcu_temperature"):
                 values["temperature"] = esp32.mcu_temperature()
-            else:  # the first ESP32, in Fahrenheit
+            elif hasattr(esp32, "raw_temperature"):  # the first ESP32, in Fahrenheit
                 values["temperature"] = (esp32.raw_temperature() - 32) / 1.8
         if adc is not None:
             values["adc"] = pin.value if CIRCUITPYTHON else pin.read_u16()
@@ -87,16 +90,21 @@ def udp(host: str, port: int) -> "Send":
 def mqtt(host: str, port: int = 1883, user: "str | None" = None, password: str = "") -> "Send":
     from umqtt.simple import MQTTClient
 
+    class Client(MQTTClient):  # type: ignore[misc]
+        # Precedes each wait for the broker, which an older umqtt.simple would never give up.
+        def _send_str(self, text: str) -> None:
+            self.sock.settimeout(NETWORK_TIMEOUT)
+            super()._send_str(text)
+
     # One connection a reading: nothing is left to go stale in an outage or a sleep.
     def send(frame: bytes) -> None:
         key_id = "%08x" % ascon_link.peek(frame)[0]
-        client = MQTTClient("ascon-" + key_id, host, port, user, password)
+        client = Client("ascon-" + key_id, host, port, user, password)
         try:
             try:
-                client.connect(timeout=10)
+                client.connect(timeout=NETWORK_TIMEOUT)
             except TypeError:  # an older umqtt.simple
                 client.connect()
-            client.sock.settimeout(10)
             client.publish("ascon/" + key_id, frame, qos=1)
             client.disconnect()
         finally:
@@ -112,6 +120,8 @@ def over_wifi(ssid: str, password: str, send: "Send") -> "Send":
 
     wlan = network.WLAN(network.STA_IF)
     wlan.active(True)  # now, since an ESP32's salt is truly random only while its radio is on
+    # Sleep breaks the connection, yet the board would wake believing that it still has it.
+    before_sleep.append(lambda: wlan.active(False))
 
     def join_and_send(frame: bytes) -> None:
         if not wlan.isconnected():
@@ -156,6 +166,8 @@ def run(
                 time.sleep(interval)
                 continue
             time.sleep(0.2)  # lets the frame leave the radio or the UART
+            for prepare in before_sleep:
+                prepare()
             milliseconds = max(1, int(interval * 1000))  # 0 would sleep for ever
             if sleep == "deep":
                 sender.close()

@@ -1,8 +1,11 @@
 """scripts/sensor.py on simulated ESP32, SAMD and CircuitPython boards."""
 
+import socket
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
-from link.kit import simulated
+from link.kit import run_on_unix, simulated
 from link.sim import boards
 from link.sim.boards import outcome
 from link.sim.sensing import Bench
@@ -68,6 +71,36 @@ def test_it_joins_wifi_and_joins_again_after_an_outage():
 
     bench.run(4, read=read, send=bench.sensor.over_wifi("home", "secret", bench.send))
     assert bench.readings == [1, 2, 5, 6]
+
+
+@simulated
+def test_wifi_is_off_in_light_sleep_and_is_joined_again_for_each_reading():
+    bench = Bench("nvs")
+    bench.run(3, send=bench.sensor.over_wifi("home", "secret", bench.send), sleep="light")
+    assert (bench.counters, bench.wlan.on) == ([0, 1, 2], False)
+
+
+@simulated
+def test_an_esp32_whose_firmware_cannot_read_its_temperature_sends_the_rest():
+    import sys
+
+    bench = Bench("nvs")
+    del sys.modules["esp32"].mcu_temperature
+    assert set(bench.sensor.vitals()()) == {"uptime", "free_heap"}
+
+
+@pytest.mark.parametrize("answer", [b"", b"\x20\x02\0\0"], ids=["at the login", "after it"])
+def test_a_broker_that_falls_silent_costs_one_reading_and_does_not_hang_the_node(answer):
+    with socket.create_server(("127.0.0.1", 0)) as server, ThreadPoolExecutor() as pool:
+        server.settimeout(90)
+        node = pool.submit(
+            run_on_unix,
+            "from link.sim.boards import outcome\nimport sensor\nsensor.NETWORK_TIMEOUT = 0.3\n"
+            f"print(outcome(sensor.mqtt(*{server.getsockname()}), b'\\xa1\\1' + bytes(27)))",
+        )
+        with server.accept()[0] as connection:
+            connection.sendall(answer)
+            assert "ETIMEDOUT" in node.result(90)
 
 
 @simulated

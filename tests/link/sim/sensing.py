@@ -20,9 +20,11 @@ class Wlan:
 
     def __init__(self):
         self.reachable, self.joined, self.on = True, False, False
+        self.stale = False  # it slept while joined, and has yet to notice the loss
 
     def active(self, on):
         self.on, self.joined = on, self.joined and on
+        self.stale &= on
 
     def connect(self, ssid, password):
         self.joined = self.on and self.reachable and (ssid, password) == ("home", "secret")
@@ -68,6 +70,8 @@ class Bench:
         sys.modules["network"] = Namespace(STA_IF=0, WLAN=lambda interface: self.wlan)
 
     def send(self, frame):
+        if self.wlan.stale:
+            return
         self.readings.append(json.loads(self._receiver.open(frame)))
         self.counters.append(self._receiver.highest)
 
@@ -83,6 +87,7 @@ class Bench:
     def _wait(self, kind, seconds):
         self.events.append((kind, seconds))
         self._now += seconds
+        self.wlan.stale |= kind == "light" and self.wlan.joined
         assert len(self.events) < 10000
         if kind == "deep":
             raise DeepSleep
