@@ -9,11 +9,11 @@ from unittest.mock import Mock, patch
 
 import pytest
 
-from ascon_host import cli, mpy
+from ascon_host import cli, mpy, ports
 from ascon_host.deploy import keying, procedure, program
-from ascon_host.deploy.settings import DEFAULTS
+from ascon_host.deploy.settings import DEFAULTS, warnings
 from ascon_host.facts import Facts
-from ascon_host.gateway.database import Database
+from ascon_host.gateway.database import Database, Reading
 from ascon_link import Receiver, Sender, peek
 from link.kit import MODULES, ROOT, UNIX, unix_environment
 from link.stand_in import StandIn
@@ -163,7 +163,7 @@ def test_the_old_key_stays_usable_until_the_new_one_is_heard(deployed):
 def test_another_devices_board_is_renamed_only_with_rekey(deployed):
     assert "this board is 'greenhouse'" in deployed.deploy(name="shed", status=1)
     assert deployed.receive()[0] == deployed.key_id
-    deployed.deploy("--rekey", name="shed")
+    assert "`ascon devices revoke greenhouse`" in deployed.deploy("--rekey", name="shed")
     assert deployed.receive()[0] == deployed.keys()[1].key_id
 
 
@@ -274,6 +274,24 @@ def test_deploy_fails_with_the_boards_last_words_if_no_reading_comes(site, monke
     assert "no verified reading" in output and "no probe" in output
 
 
+@pytest.mark.parametrize(("neighbour", "followed"), [("B2", True), ("A1", False)])
+def test_deploy_follows_a_usb_board_by_its_serial_number_if_no_other_has_it(
+    site, monkeypatch, neighbour, followed
+):
+    wait = Mock(return_value=Reading(1, 0, "greenhouse", 1, 0, b"1"))
+    monkeypatch.setattr(procedure, "wait_for_reading", wait)
+    monkeypatch.setattr(ports, "usb_ports", lambda: {str(site.board): "A1", "other": neighbour})
+    output, port = site.deploy(), "id:A1" if followed else str(site.board)
+    assert wait.call_args.args[1] == port
+    assert f"`ascon listen --db {site.db} --serial {port}`" in output
+
+
+@pytest.mark.parametrize(("link", "warned"), [(("serial",), True), (("own",), False)])
+def test_light_sleep_over_a_samds_usb_port_gets_a_warning(link, warned):
+    chosen = {**DEFAULTS, "sleep": "light", "link": link}
+    assert ["USB" in text for text in warnings(chosen, "samd")] == [True] * warned
+
+
 def test_settings_last_until_they_are_changed_or_forgotten(deployed, tmp_path):
     (tmp_path / "soil.py").write_text("def read():\n    return {'moisture': 41}\n")
     deployed.deploy("--read", tmp_path / "soil.py")
@@ -289,6 +307,7 @@ def test_settings_last_until_they_are_changed_or_forgotten(deployed, tmp_path):
     ("options", "complaint"),
     [
         (["--sleep", "deep"], "use --sleep light"),
+        (["--sleep", "light", "--pause", "0"], "--pause 3 or more"),
         (["--wifi", "home"], "--wifi needs somewhere to send to"),
         (["--wifi", "home", "--udp", "127.0.0.1:1"], "no Wi-Fi"),
         (["--mqtt", "127.0.0.1"], "mip install umqtt.simple"),
@@ -296,6 +315,9 @@ def test_settings_last_until_they_are_changed_or_forgotten(deployed, tmp_path):
         (["--mqtt", "mqtts://127.0.0.1"], "without TLS"),
         (["--udp", "127.0.0.1"], "HOST:PORT"),
         (["--udp", "127.0.0.1:70000"], "HOST:PORT"),
+        (["--udp", "[::1]:9000"], "over IPv4"),
+        (["--mqtt", "[::1]"], "over IPv4"),
+        (["--mqtt", "me:1883#hunter2@127.0.0.1"], "ASCON_MQTT_PASSWORD"),
         (["--adc", "4"], "no ADC on pin 4"),
         (["--interval", "1e9"], "at most"),
         (["--send", __file__], "must define a function called send"),

@@ -76,7 +76,11 @@ def read_record(board: Board) -> BoardRecord | str:
     return answer if isinstance(answer, str) else BoardRecord(*answer)
 
 
-def reason_for_new_key(record: BoardRecord, known: Key | None) -> str | None:
+def reason_for_new_key(record: BoardRecord | str, known: Key | None, rekey: bool) -> str | None:
+    if isinstance(record, str):
+        return record
+    if rekey:
+        return "--rekey asks for it"
     if known and known.secret is None:
         return f"its key is {known.state}"
     if not known or not known.secret or record.proof != _proof(known.secret):

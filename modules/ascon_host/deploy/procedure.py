@@ -6,18 +6,21 @@ So running it again repairs whatever an interruption left.
 
 import argparse
 import re
+import shlex
 import tempfile
 from collections import deque
 from functools import partial
 from itertools import count
 from pathlib import Path
 
+from ascon_host import ports
 from ascon_host.board import Board, RemoteError
 from ascon_host.deploy import keying, program, settings
 from ascon_host.deploy.settings import Settings
 from ascon_host.errors import CommandError, complain
 from ascon_host.gateway.database import Database, Reading
 from ascon_host.gateway.keys import check_device_name
+from ascon_host.gateway.options import default_database
 from ascon_host.gateway.render import json_line
 from ascon_host.gateway.wait import wait_for_reading
 from ascon_host.install import install, put_module
@@ -38,15 +41,18 @@ def deploy(args: argparse.Namespace) -> None:
         with Board(args.port, args.timeout) as board:
             key_id, chosen = prepare(board, database, args, changes)
             last_reading = database.last_reading_id()
+            port = _lasting_name(board.port)
+        listen = "ascon listen"
+        if args.db != default_database():
+            listen += f" --db {shlex.quote(str(args.db))}"
         if chosen is None or chosen["link"] != ("serial",):
-            say(f"{args.name} is deployed and restarting. `ascon listen` shows its readings.")
+            say(f"{args.name} is deployed and restarting. `{listen}` shows its readings.")
             return
-        say("Waiting for a reading")
         # The first reading can be gone before the port is back, so allow for a second.
         patience = chosen["pause"] + chosen["interval"] + args.timeout
-        reading = _first_reading(database, board.port, key_id, last_reading, patience)
-        say(json_line(reading))
-        say(f"{args.name} is deployed. `ascon listen --serial {board.port}` shows its readings.")
+        say(f"Waiting for a reading, for up to {patience:g} s")
+        say(json_line(_first_reading(database, port, key_id, last_reading, patience)))
+        say(f"{args.name} is deployed. `{listen} --serial {shlex.quote(port)}` shows its readings.")
 
 
 def prepare(
@@ -75,7 +81,14 @@ def prepare(
 
     install(board, packages=("ascon_link",), report=say)
     record = keying.read_record(board)
-    reason = _reason_for_new_key(record, database, args)
+    known = None if isinstance(record, str) else database.key(record.key_id)
+    former_name = known.device if known and known.usable and known.device != args.name else None
+    if former_name and not args.rekey:
+        raise CommandError(
+            f"this board is {former_name!r}: deploy it under that name, "
+            f"or add --rekey to make it {args.name!r}"
+        )
+    reason = keying.reason_for_new_key(record, known, args.rekey)
     keying.empty_heap(board)
     if not board.facts.is_circuitpython:
         _put_sensor(board)
@@ -92,7 +105,11 @@ def prepare(
         say(f"Gave the board key {key_id:08x}: {reason}")
         if replaces:
             say(f"The earlier key of {args.name} retires when this one is first used")
-    for warning in keying.storage_warnings(board):
+        if former_name:
+            revoke = f"ascon devices revoke {shlex.quote(former_name)}"
+            say(f"Its key as {former_name} stays valid until you run `{revoke}`")
+    doubts = settings.warnings(chosen, board.facts.platform) if chosen else []
+    for warning in keying.storage_warnings(board) + doubts:
         complain(f"warning: {warning}")
 
     if chosen is not None:
@@ -101,6 +118,13 @@ def prepare(
             _keep_copy(board, main_path, old_main)
         board.put(program.render(chosen), main_path)
     return key_id, chosen
+
+
+def _lasting_name(device: str) -> str:
+    """A native USB port vanishes in the reset, and may come back under another name."""
+    numbers = ports.usb_ports()
+    number = numbers.get(device)
+    return f"id:{number}" if number and list(numbers.values()).count(number) == 1 else device
 
 
 def _first_reading(
@@ -115,23 +139,6 @@ def _first_reading(
         cause = f"the board said {errors[-1]!r}" if errors else "is it still on this port?"
         raise CommandError(f"no verified reading came from {port} in {patience:g} s: {cause}")
     return reading
-
-
-def _reason_for_new_key(
-    record: keying.BoardRecord | str, database: Database, args: argparse.Namespace
-) -> str | None:
-    if isinstance(record, str):
-        return record
-    if args.rekey:
-        return "--rekey asks for it"
-    known = database.key(record.key_id)
-    reason = keying.reason_for_new_key(record, known)
-    if known and known.usable and known.device != args.name:
-        raise CommandError(
-            f"this board is {known.device!r}: deploy it under that name, "
-            f"or add --rekey to make it {args.name!r}"
-        )
-    return reason
 
 
 def _require_support(board: Board, chosen: Settings) -> None:

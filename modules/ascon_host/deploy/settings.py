@@ -7,9 +7,11 @@ import os
 import sys
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote, urlsplit
+from urllib.parse import urlsplit
 
 from ascon_host.errors import CommandError
+from ascon_host.gateway.mqtt_broker import split_url
+from ascon_host.gateway.options import PASSWORD_VARIABLE
 
 # "link" is ("serial",), ("udp", host, port), ("mqtt", host, port, user, password) or ("own",).
 # "values" is ("vitals", ADC pin or None) or ("own",). "wifi" is (SSID, password) or None.
@@ -24,6 +26,7 @@ DEFAULTS: Settings = {
     "pause": 5,
 }
 LONGEST_WAIT = 6 * 86400  # seconds; a board's millisecond ticks cannot span more
+SHORTEST_PAUSE_WITH_SLEEP = 3  # seconds, for a USB port to appear and mpremote to start
 
 
 def from_options(args: argparse.Namespace) -> Settings:
@@ -67,35 +70,44 @@ def check(settings: Settings, platform: str) -> None:
         raise CommandError("a USB port vanishes in deep sleep: use --udp, --mqtt or --send")
     if settings["wifi"] and over_serial:
         raise CommandError("--wifi needs somewhere to send to: add --udp, --mqtt or --send")
+    if settings["sleep"] and settings["pause"] < SHORTEST_PAUSE_WITH_SLEEP:
+        raise CommandError(
+            "mpremote can reach a board that sleeps only in its pause at a cold boot: "
+            f"use --pause {SHORTEST_PAUSE_WITH_SLEEP} or more"
+        )
+
+
+def warnings(settings: Settings, platform: str) -> list[str]:
+    if settings["sleep"] and settings["link"] == ("serial",) and platform in ("samd", "esp32"):
+        return [
+            "light sleep stops the chip's own USB port, so readings may not get through it: "
+            "use --sleep none, unless the port is a UART"
+        ]
+    return []
 
 
 def _udp(address: str) -> tuple[object, ...]:
     try:
         url = urlsplit("//" + address)
         if url.hostname and url.port and url.netloc == address and url.username is None:
-            return ("udp", url.hostname, url.port)
+            return ("udp", _ipv4(url.hostname), url.port)
     except ValueError:
         pass
     raise CommandError(f"--udp takes the gateway's HOST:PORT, not {address!r}")
 
 
 def _mqtt(address: str) -> tuple[object, ...]:
-    # The messages do not quote the address, which may hold a password.
-    usage = CommandError("--mqtt takes mqtt://[USER@]HOST[:PORT]")
-    try:
-        url = urlsplit(address if "://" in address else "mqtt://" + address)
-        port = 1883 if url.port is None else url.port
-    except ValueError:
-        raise usage from None
-    if url.password is not None:
-        raise CommandError("put the broker's password in ASCON_MQTT_PASSWORD, not in the URL")
-    if url.scheme == "mqtts":
+    host, port, user, secure = split_url(address, f"set {PASSWORD_VARIABLE}")
+    if secure:
         raise CommandError("the sensor publishes without TLS; for TLS, use --send with your client")
-    if url.scheme != "mqtt" or not url.hostname or not port or url.path.strip("/"):
-        raise usage
-    user = unquote(url.username) if url.username else None
-    password = _password("ASCON_MQTT_PASSWORD", f"MQTT user {user}") if user else ""
-    return ("mqtt", url.hostname, port, user, password)
+    password = _password(PASSWORD_VARIABLE, f"MQTT user {user}") if user else ""
+    return ("mqtt", _ipv4(host), port, user, password)
+
+
+def _ipv4(host: str) -> str:
+    if ":" in host:
+        raise CommandError("the sensor sends over IPv4: give a name or an IPv4 address")
+    return host
 
 
 def _password(variable: str, whose: str) -> str:

@@ -26,11 +26,11 @@ class Broker:
         return f"mqtt {show_address(self.host, self.port)}{' over TLS' if self.tls else ''}"
 
 
-def parse_broker(url: str, password_file: Path | None, authority_file: Path | None) -> Broker:
-    """No message repeats the URL, which may hold a password by mistake."""
+def split_url(url: str, password_advice: str) -> tuple[str, int, str | None, bool]:
+    """Host, port, user and whether to use TLS. No message repeats what may hold a password."""
     login = url.split("://", 1)[-1].rpartition("@")[0]
     if ":" in login:
-        raise CommandError(f"other users can read a password on a command line: {_PASSWORD_ADVICE}")
+        raise CommandError(f"other users can read a password on a command line: {password_advice}")
     try:
         parts = urlsplit(url if "://" in url else f"mqtt://{url}")
         default_port = _DEFAULT_PORTS[parts.scheme]
@@ -40,14 +40,17 @@ def parse_broker(url: str, password_file: Path | None, authority_file: Path | No
         host.encode("idna")  # as the resolver will
     except (KeyError, ValueError):
         raise CommandError("--mqtt takes [mqtt:// or mqtts://][USER@]HOST[:PORT]") from None
+    return host, port, unquote(parts.username) if parts.username else None, parts.scheme == "mqtts"
 
-    user = unquote(parts.username) if parts.username else None
+
+def parse_broker(url: str, password_file: Path | None, authority_file: Path | None) -> Broker:
+    host, port, user, secure = split_url(url, _PASSWORD_ADVICE)
     if password_file and not user:
         raise CommandError("a password needs a user: write the broker as mqtts://USER@HOST")
-    if authority_file and parts.scheme != "mqtts":
+    if authority_file and not secure:
         raise CommandError("--mqtt-ca is for TLS: write the broker as mqtts://HOST")
     password = _password(password_file) if user else None
-    tls = _tls(authority_file) if parts.scheme == "mqtts" else None
+    tls = _tls(authority_file) if secure else None
     return Broker(host, port, user, password, tls)
 
 
