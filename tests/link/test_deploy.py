@@ -292,6 +292,13 @@ def test_light_sleep_over_a_samds_usb_port_gets_a_warning(link, warned):
     assert ["USB" in text for text in warnings(chosen, "samd")] == [True] * warned
 
 
+@pytest.mark.parametrize("function", ["read", "send"])
+def test_deploy_fails_if_the_board_cannot_import_the_users_file(deployed, tmp_path, function):
+    (tmp_path / "mine.py").write_text(f"from no_such_driver import {function}\n")
+    output = deployed.deploy(f"--{function}", tmp_path / "mine.py", status=1)
+    assert f"--{function} raised ImportError" in output and "no_such_driver" in output
+
+
 def test_settings_last_until_they_are_changed_or_forgotten(deployed, tmp_path):
     (tmp_path / "soil.py").write_text("def read():\n    return {'moisture': 41}\n")
     deployed.deploy("--read", tmp_path / "soil.py")

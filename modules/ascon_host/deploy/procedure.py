@@ -117,6 +117,7 @@ def prepare(
         if foreign:
             _keep_copy(board, main_path, old_main)
         board.put(program.render(chosen), main_path)
+        _try_own_modules(board, chosen)
     return key_id, chosen
 
 
@@ -166,6 +167,19 @@ def _require_support(board: Board, chosen: Settings) -> None:
                 board.exec(attempt)
         except RemoteError as error:
             raise CommandError(f"{failure} ({error.exception})") from None
+
+
+def _try_own_modules(board: Board, chosen: Settings) -> None:
+    """A traceback at boot comes before anyone listens. Last, since they may start a watchdog."""
+    own = (("values", "--read", program.READ_MODULE), ("link", "--send", program.SEND_MODULE))
+    for setting, option, module in own:
+        try:
+            if chosen[setting] == ("own",):
+                board.exec(f"import {module}")
+        except RemoteError as error:
+            raise CommandError(
+                f"the sensor cannot start: the file given to {option} raised {error.exception}"
+            ) from None
 
 
 def _put_sensor(board: Board) -> None:
