@@ -226,3 +226,10 @@ def test_v12_takes_no_short_tag_and_no_mask():
             key_for(variant), NONCE, AD, b"", variant, taglength=16, noncemask=None
         )
         assert len(sealed) == 16
+
+
+@remote
+def test_a_length_that_is_no_integer_is_refused_as_such():
+    for length in (None, "Ascon-XOF128", b"8"):
+        with raises(TypeError, "int"):
+            ascon.xof(b"", length)

@@ -119,10 +119,10 @@ class Sponge(Calls):
     def everything(self):
         digest = self.put(bytes(32))
         out = self.span(digest, 21 if self.is_xof else 32)
-        function = "ascon_xof" if self.is_xof else "ascon_hash"
+        start = "ascon_xof_start" if self.is_xof else "ascon_hash_start"
         message = self.span(self.message, self.size)
-        yield self.call(function, out, self.variant, self.customization, message)
-        yield self.call(f"{function}_start", self.stream, self.variant, self.customization)
+        yield self.call("ascon_hash", out, self.variant, self.customization, message)
+        yield self.call(start, self.stream, self.variant, self.customization)
         for piece in self.pieces(self.message):
             yield self.call("ascon_hash_update", self.stream, piece)
         if self.is_xof:

@@ -27,11 +27,10 @@ def test_dead_stack_and_finished_streams_do_not_depend_on_secrets(build, tmp_pat
     assert_passes(search_dead_stack(build, tmp_path))
 
 
-# Not at -Os: there gcc pads an i386 call's arguments by pushing whatever is in a scratch register,
-# in the core's callers too, and the core does not clear registers.
+@pytest.mark.parametrize("level", ["O2", "Os"])
 @pytest.mark.parametrize("tuning", ["speed", "size"])
-def test_the_same_holds_with_the_few_registers_of_a_32_bit_cpu(tuning, tmp_path):
-    assert_passes(search_dead_stack(Build("gcc", "O2", 32, tuning), tmp_path, "-m32"))
+def test_the_same_holds_with_the_few_registers_of_a_32_bit_cpu(level, tuning, tmp_path):
+    assert_passes(search_dead_stack(Build("gcc", level, 32, tuning), tmp_path, "-m32"))
 
 
 @pytest.mark.parametrize(

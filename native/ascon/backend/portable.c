@@ -56,6 +56,13 @@ ASCON_NOINLINE void ascon_permute(uint64_t state[5], unsigned rounds) {
     copy_state(state, x);
 }
 
+// An i386 caller pads its next call's arguments by pushing whatever a scratch register holds.
+#if (defined(__i386__) || defined(__x86_64__)) && defined(__has_attribute)
+#if __has_attribute(zero_call_used_regs)
+__attribute__((zero_call_used_regs("all-gpr"))) void ascon_scrub_stack(void);
+#endif
+#endif
+
 ASCON_NOINLINE void ascon_scrub_stack(void) {
     enum { SCRUBBED_BYTES = 512, COUNT = SCRUBBED_BYTES / sizeof(size_t) };
     size_t area[COUNT];

@@ -7,9 +7,12 @@
 
 #ifndef ASCON_PORTABLE
 #if defined(__ARM_ARCH_7M__) || defined(__ARM_ARCH_7EM__) || defined(__ARM_ARCH_8M_MAIN__)
+#define ASCON_THUMB2
+#endif
+#if defined(ASCON_THUMB2) && defined(__ARM_FEATURE_UNALIGNED)
 #define ASCON_ARMV7M
 #define ASCON_BACKEND_NAME "armv7m"
-#elif defined(__ARM_ARCH_6M__) || defined(__ARM_ARCH_8M_BASE__)
+#elif defined(ASCON_THUMB2) || defined(__ARM_ARCH_6M__) || defined(__ARM_ARCH_8M_BASE__)
 #define ASCON_ARMV6M
 #define ASCON_BACKEND_NAME "armv6m"
 #elif defined(__XTENSA_WINDOWED_ABI__) && defined(__XTENSA_EL__)

@@ -81,7 +81,8 @@ mp_int_t ascon_py_get_size(mp_obj_t object, mp_int_t fallback) {
         return fallback;
     }
     // mp_obj_get_int() would raise OverflowError in firmware, and truncate in a .mpy.
-    if (!mp_obj_is_small_int(object) && holds(MP_BINARY_OP_RSHIFT, object, 30)) {
+    if (!mp_obj_is_small_int(object) && mp_obj_get_type(object) == BUILTIN_TYPE(int) &&
+        holds(MP_BINARY_OP_RSHIFT, object, 30)) {
         return holds(MP_BINARY_OP_LESS, object, 0) ? -1 : TOO_LARGE;
     }
     return mp_obj_get_int(object);

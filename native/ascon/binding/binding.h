@@ -26,11 +26,12 @@ typedef mp_obj_full_type_t ascon_py_type;
 
 // dynruntime.h looks these up at each use, in the caller's globals, where they may be shadowed.
 typedef struct {
-    const mp_obj_type_t *bytes, *bytearray, *MemoryError, *TypeError, *ValueError;
+    const mp_obj_type_t *type_bytes, *type_bytearray, *type_int;
+    const mp_obj_type_t *type_MemoryError, *type_TypeError, *type_ValueError;
     mp_obj_t issubclass;
 } ascon_py_builtins_taken;
 extern ascon_py_builtins_taken ascon_py_builtins;
-#define BUILTIN_TYPE(name) (ascon_py_builtins.name)
+#define BUILTIN_TYPE(name) (ascon_py_builtins.type_##name)
 
 void *ascon_py_allocate(size_t size);
 bool ascon_py_is_text(const mp_obj_type_t *type);
@@ -90,8 +91,8 @@ enum { BINARY = 0, OR_TEXT = 1, OR_NONE = 2 };
 void ascon_py_get_bytes(ascon_bytes *bytes, mp_obj_t object, unsigned allowed);
 const ascon_variant *ascon_py_get_variant(mp_obj_t object, const ascon_variant *fallback);
 
-// Clamps an integer of any size to -1..TOO_LARGE, which no heap can hold and no sum overflows.
-// Call it before taking buffers: an object's operators could resize them.
+// Takes an integer of any size. A huge one becomes -1 or TOO_LARGE, which no sum overflows.
+// Call it before taking buffers: an object's __int__ could resize them.
 #define TOO_LARGE ((mp_int_t)(SIZE_MAX / 2))
 mp_int_t ascon_py_get_size(mp_obj_t object, mp_int_t fallback);
 

@@ -17,24 +17,22 @@ FUNCTION(hash, HASHES,            1, 4, 4, {KW_message, KW_variant, KW_hashlengt
 FUNCTION(xof,  HASHES | ONLY_XOF, 2, 4, 4, {KW_message, KW_length, KW_variant, KW_customization});
 // clang-format on
 
-static mp_obj_t run_cipher(const mp_obj_t *given, unsigned traits) {
+static mp_obj_t run_cipher(const mp_obj_t *given, ascon_buffer *out, unsigned traits) {
     ascon_py_params params;
     ascon_bytes in;
-    ascon_buffer out;
     ascon_direction direction = traits & DECRYPTS ? ASCON_DECRYPT : ASCON_ENCRYPT;
     mp_obj_t buffer = traits & WRITES_INTO ? *given++ : MP_OBJ_NULL;
 
     ascon_py_get_params(&params, &given[0], &given[4]);
     ascon_py_get_bytes(&in, given[3], direction == ASCON_ENCRYPT ? OR_TEXT : BINARY);
     size_t size = ascon_crypt_size(&params.core, in.size, direction);
-    mp_obj_t result = ascon_py_get_output(&out, buffer, size);
-    ascon_py_check(ascon_crypt(&out, &params.core, &in, direction));
+    mp_obj_t result = ascon_py_get_output(out, buffer, size);
+    ascon_py_check(ascon_crypt(out, &params.core, &in, direction));
     return result;
 }
 
-static mp_obj_t run_hash(const mp_obj_t *given, unsigned traits) {
+static mp_obj_t run_hash(const mp_obj_t *given, ascon_buffer *out, unsigned traits) {
     ascon_bytes message, customization;
-    ascon_buffer out;
     mp_obj_t name = given[1], length = given[2];
     const ascon_variant *variant = ASCON_HASH256;
     ascon_status (*check)(size_t, const ascon_variant *, size_t) = ascon_hash_check;
@@ -44,23 +42,27 @@ static mp_obj_t run_hash(const mp_obj_t *given, unsigned traits) {
         check = ascon_xof_check;
     }
 
+    variant = ascon_py_get_variant(name, variant);
     mp_int_t size = ascon_py_get_size(length, ASCON_DIGEST_SIZE);
     size = size < 0 ? 0 : size;
-    variant = ascon_py_get_variant(name, variant);
     ascon_py_get_bytes(&message, given[0], OR_TEXT);
     ascon_py_get_bytes(&customization, given[3], OR_TEXT);
     ascon_py_check(check((size_t)size, variant, customization.size));
-    mp_obj_t result = ascon_py_new_bytes(&out, (size_t)size);
-    ascon_hash(&out, variant, &customization, &message); // cannot fail after that check
+    mp_obj_t result = ascon_py_new_bytes(out, (size_t)size);
+    ascon_hash(out, variant, &customization, &message); // checked above
     return result;
 }
 
 mp_obj_t ascon_py_call(mp_obj_t self, size_t n_args, size_t n_kw, const mp_obj_t *args) {
     const ascon_py_function *function = MP_OBJ_TO_PTR(self);
-    mp_obj_t given[MAX_ARGUMENTS];
-    ascon_py_parse(given, &function->signature, n_args, n_kw, args);
+    union {
+        mp_obj_t given[MAX_ARGUMENTS];
+        ascon_buffer out; // set last, when the arguments have been read
+    } frame;
+    ascon_py_parse(frame.given, &function->signature, n_args, n_kw, args);
     unsigned traits = function->traits;
-    return traits & HASHES ? run_hash(given, traits) : run_cipher(given, traits);
+    return traits & HASHES ? run_hash(frame.given, &frame.out, traits)
+                           : run_cipher(frame.given, &frame.out, traits);
 }
 
 #if ASCON_FULL

@@ -92,11 +92,12 @@ mp_obj_t mpy_init(mp_obj_fun_bc_t *self, size_t n_args, size_t n_kw, mp_obj_t *a
     (void)n_args, (void)n_kw, (void)args;
     MP_DYNRUNTIME_INIT_ENTRY
 
-    ascon_py_builtins.bytes = &mp_type_bytes;
-    ascon_py_builtins.bytearray = &mp_type_bytearray;
-    ascon_py_builtins.MemoryError = MP_OBJ_TO_PTR(mp_load_global(MP_QSTR_MemoryError));
-    ascon_py_builtins.TypeError = &mp_type_TypeError;
-    ascon_py_builtins.ValueError = &mp_type_ValueError;
+    BUILTIN_TYPE(bytes) = &mp_type_bytes;
+    BUILTIN_TYPE(bytearray) = &mp_type_bytearray;
+    BUILTIN_TYPE(int) = &mp_type_int;
+    BUILTIN_TYPE(MemoryError) = MP_OBJ_TO_PTR(mp_load_global(MP_QSTR_MemoryError));
+    BUILTIN_TYPE(TypeError) = &mp_type_TypeError;
+    BUILTIN_TYPE(ValueError) = &mp_type_ValueError;
     ascon_py_builtins.issubclass = mp_load_global(MP_QSTR_issubclass);
     ASCON_KEYWORDS(KEYWORD)
     ascon_py_Function.base.type = &mp_type_type;

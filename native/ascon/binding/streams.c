@@ -19,9 +19,17 @@ typedef struct {
 
 // MicroPython checks `self` only in some builds, and never for a method taken from a subclass.
 static void *self_of(mp_obj_t self, const mp_obj_type_t *type, const mp_obj_type_t *or_type) {
+#ifdef CIRCUITPY
+    // CircuitPython passes a subclass's instance, where MicroPython passes the object inside it.
+    mp_obj_t inside = mp_obj_cast_to_native_base(self, MP_OBJ_FROM_PTR(type));
+    if (inside == MP_OBJ_NULL && or_type != NULL) {
+        inside = mp_obj_cast_to_native_base(self, MP_OBJ_FROM_PTR(or_type));
+    }
+    self = inside != MP_OBJ_NULL ? inside : self;
+#endif
     const mp_obj_type_t *actual = mp_obj_get_type(self);
     if (actual != type && actual != or_type) {
-        ascon_py_raise(BUILTIN_TYPE(TypeError), "wrong type of self");
+        ascon_py_raise(BUILTIN_TYPE(TypeError), "wrong self");
     }
     return MP_OBJ_TO_PTR(self);
 }
@@ -95,7 +103,7 @@ MP_DEFINE_CONST_FUN_OBJ_1(ascon_py_hexdigest, hexdigest);
 
 void ascon_py_hash_attr(mp_obj_t self, qstr name, mp_obj_t *dest) {
     if (dest[0] == MP_OBJ_NULL && name == MP_QSTR_name) {
-        const char *text = ((sponge_object *)MP_OBJ_TO_PTR(self))->variant->name;
+        const char *text = any_sponge(self)->variant->name;
         dest[0] = mp_obj_new_str(text, strlen(text));
     } else if (dest[0] == MP_OBJ_NULL) {
         dest[1] = MP_OBJ_SENTINEL; // go on to the class's dictionary
@@ -109,7 +117,7 @@ OUT_OF_LINE static ascon_sponge *xof_of(mp_obj_t self) {
 static mp_obj_t xof_read(mp_obj_t self, mp_obj_t length) {
     mp_int_t size = ascon_py_get_size(length, 0);
     if (size < 0) {
-        ascon_py_raise(BUILTIN_TYPE(ValueError), "length is negative");
+        ascon_py_raise(BUILTIN_TYPE(ValueError), "length < 0");
     }
     ascon_buffer out;
     mp_obj_t result = ascon_py_new_bytes(&out, (size_t)size);
@@ -129,12 +137,12 @@ MP_DEFINE_CONST_FUN_OBJ_2(ascon_py_readinto, xof_readinto);
 // Encryptor and Decryptor
 // -----------------------
 
-static ascon_aead *aead_of(mp_obj_t self, const mp_obj_type_t *type, const mp_obj_type_t *or_type) {
-    return &((cipher_object *)self_of(self, type, or_type))->aead;
+static ascon_aead *aead_of(mp_obj_t self, const mp_obj_type_t *type) {
+    return &((cipher_object *)self_of(self, type, NULL))->aead;
 }
 
-OUT_OF_LINE static ascon_aead *any_aead(mp_obj_t self) {
-    return aead_of(self, OUR_TYPE(Encryptor), OUR_TYPE(Decryptor));
+OUT_OF_LINE static cipher_object *any_cipher(mp_obj_t self) {
+    return self_of(self, OUR_TYPE(Encryptor), OUR_TYPE(Decryptor));
 }
 
 mp_obj_t ascon_py_new_cipher(const mp_obj_type_t *type, size_t n_args, size_t n_kw,
@@ -156,17 +164,18 @@ mp_obj_t ascon_py_new_cipher(const mp_obj_type_t *type, size_t n_args, size_t n_
 static mp_obj_t authenticate(mp_obj_t self, mp_obj_t data) {
     ascon_bytes associated_data;
     ascon_py_get_bytes(&associated_data, data, OR_TEXT | OR_NONE);
-    ascon_py_check(ascon_aead_authenticate(any_aead(self), &associated_data));
+    ascon_py_check(ascon_aead_authenticate(&any_cipher(self)->aead, &associated_data));
     return mp_const_none;
 }
 MP_DEFINE_CONST_FUN_OBJ_2(ascon_py_authenticate, authenticate);
 
 static mp_obj_t update_into(mp_obj_t self, mp_obj_t buffer, mp_obj_t data) {
+    cipher_object *cipher = any_cipher(self);
     ascon_bytes in;
     ascon_buffer out;
-    ascon_py_get_bytes(&in, data, mp_obj_get_type(self) == OUR_TYPE(Encryptor) ? OR_TEXT : BINARY);
+    ascon_py_get_bytes(&in, data, cipher->base.type == OUR_TYPE(Encryptor) ? OR_TEXT : BINARY);
     mp_obj_t result = ascon_py_get_output(&out, buffer, in.size);
-    ascon_py_check(ascon_aead_update(any_aead(self), &out, &in));
+    ascon_py_check(ascon_aead_update(&cipher->aead, &out, &in));
     return result;
 }
 MP_DEFINE_CONST_FUN_OBJ_3(ascon_py_update_into, update_into);
@@ -177,7 +186,7 @@ static mp_obj_t update(mp_obj_t self, mp_obj_t data) {
 MP_DEFINE_CONST_FUN_OBJ_2(ascon_py_update, update);
 
 static mp_obj_t finish(mp_obj_t self) {
-    ascon_aead *aead = aead_of(self, OUR_TYPE(Encryptor), NULL);
+    ascon_aead *aead = aead_of(self, OUR_TYPE(Encryptor));
     ascon_buffer tag;
     mp_obj_t result = ascon_py_new_bytes(&tag, ascon_aead_tag_size(aead));
     ascon_py_check(ascon_aead_finish(aead, tag.data));
@@ -188,7 +197,7 @@ MP_DEFINE_CONST_FUN_OBJ_1(ascon_py_finish, finish);
 static mp_obj_t verify(mp_obj_t self, mp_obj_t given) {
     ascon_bytes tag;
     ascon_py_get_bytes(&tag, given, BINARY);
-    ascon_py_check(ascon_aead_verify(aead_of(self, OUR_TYPE(Decryptor), NULL), &tag));
+    ascon_py_check(ascon_aead_verify(aead_of(self, OUR_TYPE(Decryptor)), &tag));
     return mp_const_none;
 }
 MP_DEFINE_CONST_FUN_OBJ_2(ascon_py_verify, verify);

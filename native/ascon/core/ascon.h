@@ -125,11 +125,8 @@ ascon_status ascon_crypt(const ascon_buffer *out, const ascon_params *params, co
 ascon_status ascon_hash(const ascon_buffer *out, const ascon_variant *variant,
                         const ascon_bytes *customization, const ascon_bytes *message);
 
-// The same, for XOF variants only.
-ascon_status ascon_xof(const ascon_buffer *out, const ascon_variant *variant,
-                       const ascon_bytes *customization, const ascon_bytes *message);
-
-// The errors that those two would return, to check a size before allocating it.
+// The error that it would return, to check a size before allocating it. The second form also
+// refuses a fixed hash.
 ascon_status ascon_hash_check(size_t out_size, const ascon_variant *variant,
                               size_t customization_size);
 ascon_status ascon_xof_check(size_t out_size, const ascon_variant *variant,
@@ -186,6 +183,7 @@ void ascon_xof_read(ascon_sponge *sponge, const ascon_buffer *out);
 bool ascon_equal(const uint8_t *a, const uint8_t *b, size_t size);
 
 // Zeroes a word-aligned object, such as an abandoned stream, in a way that compilers must keep.
+// Full profile only.
 void ascon_wipe(void *object, size_t size);
 
 #endif

@@ -118,12 +118,6 @@ ascon_status ascon_hash(const ascon_buffer *out, const ascon_variant *variant,
     return scrubbed(hash_whole(out, variant, customization, message));
 }
 
-ascon_status ascon_xof(const ascon_buffer *out, const ascon_variant *variant,
-                       const ascon_bytes *customization, const ascon_bytes *message) {
-    ascon_status status = ascon_xof_check(out->size, variant, customization->size);
-    return status != ASCON_OK ? status : ascon_hash(out, variant, customization, message);
-}
-
 // Streams
 // -------
 

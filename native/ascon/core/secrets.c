@@ -21,9 +21,13 @@ ASCON_NOINLINE bool ascon_equal(const uint8_t *a, const uint8_t *b, size_t size)
     return unequal == 0;
 }
 
+#if ASCON_FULL
+
 void ascon_wipe(void *object, size_t size) {
     volatile ascon_u32 *words = object;
     for (size_t i = size / 4; i-- != 0;) {
         words[i] = 0;
     }
 }
+
+#endif

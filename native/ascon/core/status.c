@@ -18,7 +18,7 @@ static const char texts[] =
     "length must be at least 1\0"
     "customization needs Ascon-CXOF128\0"
     "customization over 256 bytes\0"
-    "out is too small\0"
+    "out must fit the result\0"
     "out overlaps input\0"
     "variant must be a hash\0"
     "key must be 20 bytes\0"

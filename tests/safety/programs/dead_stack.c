@@ -31,6 +31,14 @@ __attribute__((noinline)) static void compare_residue(const char *call) {
     }
 }
 
+// gcc -Os pads an i386 call's arguments with scratch registers. What this program's own comparing
+// left in them differs between the runs, and is not the core's doing.
+#ifdef __i386__
+#define CLEAR_SCRATCH() __asm__ volatile("xor %%ecx, %%ecx; xor %%edx, %%edx" ::: "ecx", "edx")
+#else
+#define CLEAR_SCRATCH()
+#endif
+
 // Loops, not calls to memset and memcpy, whose frames would overwrite the evidence.
 #define CALL(statement)                         \
     do {                                        \
@@ -38,6 +46,7 @@ __attribute__((noinline)) static void compare_residue(const char *call) {
         for (size_t at = 0; at < DEPTH; at++) { \
             stack[at] = PAINT;                  \
         }                                       \
+        CLEAR_SCRATCH();                        \
         statement;                              \
         for (size_t at = 0; at < DEPTH; at++) { \
             residue[at] = stack[at];            \

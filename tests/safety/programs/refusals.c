@@ -97,13 +97,13 @@ static void check_hash(void) {
     ascon_buffer empty = {space, 0};
     ascon_bytes long_label = {zeros, ASCON_MAX_CUSTOMIZATION_SIZE + 1};
     REFUSED(ASCON_UNKNOWN_VARIANT, ascon_hash(&out, NULL, &nothing, &nothing));
-    REFUSED(ASCON_UNKNOWN_VARIANT, ascon_xof(&out, NULL, &nothing, &nothing));
+    REFUSED(ASCON_UNKNOWN_VARIANT, ascon_xof_check(1, NULL, 0));
     REFUSED(ASCON_NOT_A_HASH_OR_XOF, ascon_hash(&out, ASCON_AEAD128, &nothing, &nothing));
-    REFUSED(ASCON_NOT_AN_XOF, ascon_xof(&out, ASCON_HASH256, &nothing, &nothing));
+    REFUSED(ASCON_NOT_AN_XOF, ascon_xof_check(ASCON_DIGEST_SIZE, ASCON_HASH256, 0));
     REFUSED(ASCON_BAD_HASH_SIZE, ascon_hash(&out, ASCON_HASH256, &nothing, &nothing));
-    REFUSED(ASCON_BAD_XOF_SIZE, ascon_xof(&empty, ASCON_XOF128, &nothing, &nothing));
-    REFUSED(ASCON_NOT_CUSTOMIZABLE, ascon_xof(&out, ASCON_XOF128, &sixteen, &nothing));
-    REFUSED(ASCON_BAD_CUSTOMIZATION_SIZE, ascon_xof(&out, ASCON_CXOF128, &long_label, &nothing));
+    REFUSED(ASCON_BAD_XOF_SIZE, ascon_hash(&empty, ASCON_XOF128, &nothing, &nothing));
+    REFUSED(ASCON_NOT_CUSTOMIZABLE, ascon_hash(&out, ASCON_XOF128, &sixteen, &nothing));
+    REFUSED(ASCON_BAD_CUSTOMIZATION_SIZE, ascon_hash(&out, ASCON_CXOF128, &long_label, &nothing));
 }
 
 #if ASCON_FULL

@@ -65,9 +65,6 @@ static void use_hash(const ascon_variant *variant, size_t size, size_t offset) {
 
     CALL(status = ascon_hash(&out, variant, &customization, &data));
     EXPECT(status == ASCON_OK);
-    if (!is_fixed) {
-        CALL(ascon_xof(&out, variant, &customization, &data));
-    }
 #if ASCON_FULL
     static ascon_sponge sponge;
     if (is_fixed) {
