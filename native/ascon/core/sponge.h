@@ -7,8 +7,8 @@
 
 #define ASCON_FULL_ROUNDS 12
 
-// Only a SAMD21 is so short of flash that a few hundred bytes outweigh a tenth of a short call.
-#if ASCON_FAST || !defined(ASCON_ARMV6M)
+// On a SAMD21, and wherever the minimal profile is wanted, flash outweighs a tenth of a short call.
+#if ASCON_FAST || (ASCON_FULL && !defined(ASCON_ARMV6M))
 #define ASCON_FLASH_TO_SPARE 1
 #else
 #define ASCON_FLASH_TO_SPARE 0

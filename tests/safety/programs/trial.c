@@ -146,8 +146,7 @@ static ascon_buffer try_hash(const ascon_variant *variant, ascon_bytes customiza
         customization.size = 0;
     }
     ascon_buffer result = exact(is_fixed ? ASCON_DIGEST_SIZE : 1u + chosen->out_size);
-    EXPECT((is_fixed ? ascon_hash : ascon_xof)(&result, variant, &customization, &message) ==
-           ASCON_OK);
+    EXPECT(ascon_hash(&result, variant, &customization, &message) == ASCON_OK);
 #if ASCON_FULL
     try_hash_streams(variant, customization, message, (ascon_bytes){result.data, result.size});
 #endif
