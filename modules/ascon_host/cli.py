@@ -58,6 +58,8 @@ def require_our_module() -> None:
 
 def main(argv: Sequence[str] | None = None) -> int:
     try:
+        if not sys.stdout:
+            raise CommandError("standard output is closed")
         require_our_module()
         args = build_parser().parse_args(argv)
         status: int = args.run(args)

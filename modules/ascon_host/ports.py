@@ -8,6 +8,7 @@ import time
 from ascon_host.errors import CommandError
 
 DEFAULT_TIMEOUT = 20.0
+_LONGEST_TIMEOUT = 86400  # the system's own waits overflow at some point above it
 
 
 def add_board_options(parser: argparse.ArgumentParser) -> None:
@@ -19,7 +20,7 @@ def add_board_options(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--timeout",
-        type=seconds,
+        type=_timeout,
         default=DEFAULT_TIMEOUT,
         metavar="SECONDS",
         help="how long the board may take to answer (default: %(default)g)",
@@ -27,10 +28,19 @@ def add_board_options(parser: argparse.ArgumentParser) -> None:
 
 
 def seconds(text: str) -> float:
-    value = float(text)
+    try:
+        value = float(text)
+    except ValueError:
+        value = math.nan
     if not 0 < value < math.inf:
         raise argparse.ArgumentTypeError(f"{text} is not a positive number of seconds")
     return value
+
+
+def _timeout(text: str) -> float:
+    if seconds(text) > _LONGEST_TIMEOUT:
+        raise argparse.ArgumentTypeError(f"{text} is more than {_LONGEST_TIMEOUT} seconds")
+    return seconds(text)
 
 
 def usb_ports() -> dict[str, str | None]:

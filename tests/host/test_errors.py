@@ -11,8 +11,9 @@ import pytest
 import serial
 import serial.tools.list_ports
 
-from ascon_host.board import Board, BoardError, RemoteError
+from ascon_host.board import Board
 from ascon_host.cli import main
+from ascon_host.connection import BoardError, RemoteError
 from ascon_host.errors import complain
 from ascon_host.ports import resolve_port, wait_out_restart
 from harness import MODULES, ROOT, RUNTIMES, unavailable
@@ -80,6 +81,13 @@ def test_a_port_that_is_missing_or_is_no_port(tmp_path):
     assert "not a serial port" in fails("install", "--port", tmp_path / "file")
     assert (tmp_path / "file").read_text() == "precious"
     assert "nonsense" in fails("install", "--port", "nonsense://")
+    assert "unknown option" in fails("install", "--port", "loop://?nonsense")
+
+
+def test_a_closed_standard_output(capsys):
+    with contextlib.redirect_stdout(None):
+        assert main(["hash", __file__]) == 1
+    assert "standard output is closed" in the_one_line(capsys.readouterr().err)
 
 
 def test_a_busy_port(silent_port):
@@ -91,7 +99,14 @@ def test_a_port_on_which_nothing_answers(silent_port):
     assert "does not answer" in fails("install", "--port", silent_port, "--timeout", "0.2")
 
 
-@pytest.mark.parametrize("arguments", [[], ["frobnicate"], ["install", "--timeout", "-1"]])
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        [],
+        ["frobnicate"],
+        *(["install", "--port", "loop://", "--timeout", n] for n in ("-1", "1e300")),
+    ],
+)
 def test_a_wrong_command_line(capsys, arguments):
     with pytest.raises(SystemExit, match="2"):
         main(arguments)
