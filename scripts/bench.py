@@ -10,6 +10,6 @@ try:
 
     import ascon_bench
 except ImportError as error:
-    print("%s: run `ascon install`; docs/benchmarks.md has the other ways" % error)
+    print("%s: run `ascon install` or `ascon bench`; docs/benchmarks.md has other ways" % error)
 else:
     ascon_bench.run(PRESET)

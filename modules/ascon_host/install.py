@@ -6,16 +6,27 @@ from pathlib import Path
 from typing import Any
 
 from ascon_host import assets, mpy
-from ascon_host.board import Board, RemoteError
+from ascon_host.board import Board, RemoteError, Storage
 from ascon_host.errors import CommandError
 from ascon_host.ports import add_board_options
 
 PACKAGES = ("ascon_link", "ascon_bench")
 Report = Callable[[str], object]
 
-# With only these on the path, no file on the board can answer an import.
+_SMALL_FILESYSTEM = 100 * 1024  # a SAMD21 with no flash chip has 63 KiB, in 42 blocks
+_SPARE_BLOCKS = 2  # without which a sensor could not save its counter
+# Files that only these platforms import. Each would take a whole block.
+_ONLY_FOR = {
+    "ascon_bench/records.py": (),
+    "ascon_link/store_computer.py": ("linux", "darwin"),
+    "ascon_link/store_esp32.py": ("esp32",),
+    "ascon_link/store_nvm.py": (),
+}
+
+# Neither a file on the board nor a module that boot.py has loaded can answer this import.
 _IMPORT_FROM_FIRMWARE = """\
 import sys
+sys.modules.pop("{name}", None)
 _p = sys.path[:]
 sys.path[:] = [".frozen"] if {frozen} else []
 try:
@@ -60,6 +71,9 @@ def install(
 ) -> None:
     """Make `import ascon` and each of `packages` work. The board's heap is empty afterwards."""
     _install_native(board, profile, report)
+    if "ascon_bench" in packages and _has_small_filesystem(board):
+        report("ascon_bench: left out, as it would fill this filesystem; `ascon bench` copies it")
+        packages = [package for package in packages if package != "ascon_bench"]
     install_packages(board, packages, report)
 
 
@@ -69,8 +83,20 @@ def install_packages(board: Board, packages: Sequence[str], report: Report = pri
         _install_package(board, package, report)
     if "ascon_bench" in packages:
         _install_baselines(board, report)
-    if not board.facts.is_circuitpython:
-        board.soft_reset()
+    board.soft_reset()
+
+
+def require_module(board: Board, name: str, advice: str = "run `ascon install` first") -> None:
+    """Import a module on the board. If that fails, say what to do: `advice`, failing better."""
+    try:
+        board.exec(f"import {name}")
+    except RemoteError as error:
+        if error.exception.startswith("MemoryError"):
+            advice = "see what boot.py keeps, or build the module in"
+        elif board.facts.is_circuitpython:
+            advice = _copy_by_hand(name) if name in PACKAGES else mpy.BUILD_IT_IN
+        failure = f"the board cannot import {name} ({error.exception})"
+        raise CommandError(f"{failure}: {advice}" if advice else failure) from None
 
 
 def put_module(board: Board, source: Path, name: str, report: Report = print) -> bool:
@@ -101,22 +127,50 @@ def _install_native(board: Board, profile: str | None, report: Report) -> None:
 
 
 def _install_package(board: Board, package: str, report: Report) -> None:
-    if not board.facts.is_circuitpython:
-        board.soft_reset()
+    board.soft_reset()
     if _in_firmware(board, package, frozen=True):
         report(f"{package} is frozen into the firmware already")
         return
-    if board.facts.is_circuitpython:  # whose drive is read-only to code while USB shows it
-        report(f"{package}: copy {assets.modules_directory() / package} into CIRCUITPY/lib")
+    if board.facts.is_circuitpython:
+        report(f"{package}: {_copy_by_hand(package)}")
         return
     folder = f"{board.facts.lib}/{package}"
     _refuse_leftovers(board, package, folder)
-    changes = [
-        put_module(board, source, path.removesuffix(".py"), report)
+    sources = {
+        path.removesuffix(".py"): source
         for path, source in assets.module_files(package).items()
-    ]
-    _import(board, package)
+        if path not in _ONLY_FOR or board.facts.platform in _ONLY_FOR[path]
+    }
+    if board.size(folder) is None:
+        _require_room(board, folder, len(sources))
+    changes = [put_module(board, source, name, report) for name, source in sources.items()]
+    require_module(board, package, advice="")
     report(f"{folder}: {_outcome(any(changes))}")
+
+
+def _copy_by_hand(package: str) -> str:
+    """CircuitPython's drive is read-only to code while USB shows it."""
+    return f"copy {assets.modules_directory() / package} into CIRCUITPY/lib"
+
+
+def _storage(board: Board) -> Storage | None:
+    return board.storage(board.facts.lib.removesuffix("/lib") or "/")
+
+
+def _has_small_filesystem(board: Board) -> bool:
+    storage = None if board.facts.is_circuitpython else _storage(board)
+    return storage is not None and 0 < storage.block_size * storage.blocks < _SMALL_FILESYSTEM
+
+
+def _require_room(board: Board, folder: str, files: int) -> None:
+    """Half a package is of no use, and would leave the board's own program no room."""
+    storage = _storage(board)
+    needed = files + 2 + _SPARE_BLOCKS  # littlefs gives a folder two blocks
+    if storage and storage.blocks and storage.free_blocks < needed:
+        lacking = (needed - storage.free_blocks) * storage.block_size
+        raise CommandError(
+            f"the board's filesystem has no room for {folder}: free {lacking:,} more bytes"
+        )
 
 
 def _install_baselines(board: Board, report: Report) -> None:
@@ -154,7 +208,7 @@ def _check_native(board: Board) -> str:
     """Compare the board's module with the host's, and describe it."""
     import ascon
 
-    _import(board, "ascon")
+    require_module(board, "ascon", advice="")
     if not board.eval("hasattr(ascon, 'InvalidTag') and hasattr(ascon, 'backend')"):
         raise CommandError(
             "the firmware holds another module named ascon, which hides ours: flash one without it"
@@ -164,15 +218,6 @@ def _check_native(board: Board) -> str:
     backend, version = board.eval("(ascon.backend, getattr(ascon, '__version__', None))")
     profile = f"full profile, version {version}" if version else "minimal profile"
     return f"{backend} backend, {profile}, checked"
-
-
-def _import(board: Board, name: str) -> None:
-    try:
-        board.exec(f"import {name}")
-    except RemoteError as error:
-        crowded = error.exception.startswith("MemoryError")
-        advice = "; see what boot.py keeps, or build the module in" if crowded else ""
-        raise CommandError(f"the board cannot import {name}: {error.exception}{advice}") from None
 
 
 def _outcome(changed: bool) -> str:

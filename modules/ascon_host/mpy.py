@@ -14,7 +14,7 @@ MPY_VERSION = (6, 3)  # MicroPython 1.23 to 1.29
 _SMALL_HEAP = 48 * 1024
 # A Cortex-M3 reports armv7em too, so this one must not use the M4's instructions.
 _NEAREST_ARCHITECTURE = {"armv7em": "armv7m"}
-_BUILD_IT_IN = "build the module into the firmware with `make firmware` (see docs/boards.md)"
+BUILD_IT_IN = "build the module into the firmware with `make firmware` (see docs/boards.md)"
 
 
 def has_small_heap(facts: Facts) -> bool:
@@ -28,9 +28,9 @@ def default_profile(facts: Facts) -> str:
 def native_module(facts: Facts, profile: str = "full", name: str = "ascon") -> Path:
     """The native module that this firmware loads. If there is none, the error says what to do."""
     if facts.is_circuitpython:
-        raise CommandError(f"CircuitPython does not load native .mpy files: {_BUILD_IT_IN}")
+        raise CommandError(f"CircuitPython does not load native .mpy files: {BUILD_IT_IN}")
     if facts.architecture is None:
-        raise CommandError(f"this firmware cannot load native code: {_BUILD_IT_IN}")
+        raise CommandError(f"this firmware cannot load native code: {BUILD_IT_IN}")
     if facts.mpy_version != MPY_VERSION:
         raise CommandError(
             "{} loads .mpy version {}.{}, and ours is {}.{}: flash MicroPython 1.25 to 1.29".format(
@@ -42,7 +42,7 @@ def native_module(facts: Facts, profile: str = "full", name: str = "ascon") -> P
     if path is None and profile != "full" and assets.native_module(architecture, name=name):
         raise CommandError(f"there is no {profile} {name}.mpy for {architecture}: use the full one")
     if path is None:
-        raise CommandError(f"there is no {name}.mpy for {architecture}: {_BUILD_IT_IN}")
+        raise CommandError(f"there is no {name}.mpy for {architecture}: {BUILD_IT_IN}")
     return path
 
 

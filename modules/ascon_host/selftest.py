@@ -5,8 +5,9 @@ from collections.abc import Callable
 from typing import Any
 
 from ascon_host import assets, mpy
-from ascon_host.board import Board, RemoteError
+from ascon_host.board import Board
 from ascon_host.errors import CommandError
+from ascon_host.install import require_module
 from ascon_host.ports import add_board_options
 
 _VERDICT = "ascon selftest: "
@@ -32,12 +33,7 @@ def run(args: argparse.Namespace) -> int:
             verdicts.append(line.removeprefix(_VERDICT))
 
     with Board(args.port, args.timeout) as board:
-        try:
-            board.exec("import ascon")
-        except RemoteError as error:
-            raise CommandError(
-                f"the board cannot import ascon ({error.exception}): run `ascon install`"
-            ) from None
+        require_module(board, "ascon")
         if mpy.has_small_heap(board.facts) and board.eval("hasattr(ascon, '__file__')"):
             _run_as_bytecode(board, show)
         else:

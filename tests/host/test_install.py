@@ -5,7 +5,7 @@ import dataclasses
 import pytest
 
 from ascon_host import assets, install, mpy
-from ascon_host.board import Board
+from ascon_host.board import Board, Storage
 from ascon_host.cli import main
 from ascon_host.errors import CommandError
 from ascon_host.facts import Facts
@@ -44,6 +44,53 @@ def test_a_built_in_module_is_left_alone(new_board):
         install.install(board, packages=(), report=said.append)
         assert said[0].startswith("ascon is built into the firmware already (armv6m backend")
         assert board.size("/lib/ascon.mpy") is None
+
+
+def test_what_boot_py_has_imported_is_not_taken_for_part_of_the_firmware(new_board):
+    with Board(new_board("QEMU_M4-stock").port) as board:
+        board.put(b"", "/ascon.py")
+        board.put(b"import ascon", "/boot.py")
+        board.soft_reset()
+        with pytest.raises(CommandError, match="ascon.py on the board would be imported instead"):
+            install.install(board, packages=())
+
+
+def test_a_samd21s_own_flash_gets_the_link_and_is_not_filled(new_board, monkeypatch):
+    with Board(new_board("QEMU_M0").port) as board:
+        empty = board.storage("/")
+
+        def as_on_a_xiao(path):
+            """Littlefs 1 on 42 blocks. Each of our files takes one there, as it does here."""
+            used = empty.blocks - Board.storage(board, path).free_blocks
+            return Storage(1536, 42, 42 - used)
+
+        monkeypatch.setattr(board, "storage", as_on_a_xiao)
+        said = []
+        install.install(board, report=said.append)
+        assert "/lib/ascon_link: installed" in said
+        assert any(line.startswith("ascon_bench: left out") for line in said)
+        assert as_on_a_xiao("/").free_blocks == 27
+
+        board.put(bytes(3 * empty.block_size - 100), "/mine")
+        with pytest.raises(CommandError, match="no room for /lib/ascon_bench: free 1,536 more"):
+            install.install_packages(board, ["ascon_bench"])
+        assert board.eval("__import__('os').listdir('/lib')") == ["ascon_link"]
+
+
+@pytest.mark.parametrize(
+    ("name", "command", "advice"),
+    [
+        ("QEMU_M4", "bench", "ascon_bench into CIRCUITPY/lib"),
+        ("QEMU_M4-stock", "selftest", "make firmware"),
+    ],
+)
+def test_circuitpython_is_told_how_to_get_what_it_lacks(
+    new_board, monkeypatch, capsys, tmp_path, name, command, advice
+):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(Board, "facts", firmware(0, implementation="circuitpython"))
+    assert main([command, "--port", new_board(name).port]) == 1
+    assert advice in the_one_line(capsys.readouterr().err)
 
 
 @pytest.mark.parametrize(

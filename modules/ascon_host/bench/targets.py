@@ -13,28 +13,23 @@ from pathlib import Path
 
 from ascon_host import assets, install, mpy
 from ascon_host.bench.recorder import Recorder
-from ascon_host.board import Board, RemoteError
+from ascon_host.board import Board
 from ascon_host.errors import CommandError
 from ascon_host.facts import QUERY, Facts
 
 
 def run_on_board(board: Board, recorder: Recorder) -> None:
     """Measure the ascon that the board has: only the benchmark is brought up to date."""
-    try:
-        board.exec("import ascon")
-    except RemoteError as error:
-        raise CommandError(
-            f"the board cannot import ascon ({error.exception}): run `ascon install` first"
-        ) from None
+    install.require_module(board, "ascon")
     recorder.progress("copying the benchmark")
     install.install_packages(board, ("ascon_bench",), recorder.progress)
+    install.require_module(board, "ascon_bench")
     measure_on_board(board, recorder)
 
 
 def measure_on_board(board: Board, recorder: Recorder) -> None:
     for source in recorder.sessions():
-        if not board.facts.is_circuitpython:
-            board.soft_reset()
+        board.soft_reset()
         board.run(source, recorder.feed, recorder.request.longest_silence(board.timeout))
 
 
@@ -50,9 +45,7 @@ def run_on_micropython(
         except (CommandError, LookupError, SyntaxError, TypeError, ValueError):
             raise CommandError(f"{program} does not answer like MicroPython's unix port") from None
         for name in ("ascon", "ascon_baselines"):
-            with contextlib.suppress(
-                CommandError
-            ):  # it may be built in; if not, its import says so
+            with contextlib.suppress(CommandError):  # it may be built in; if not, import says so
                 shutil.copy(mpy.native_module(facts, name=name), folder)
         silence = recorder.request.longest_silence(timeout)
         environment = {"MICROPYPATH": os.pathsep.join((".frozen", str(folder)))}
