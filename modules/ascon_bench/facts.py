@@ -14,7 +14,7 @@ def describe(clock: str, resolution_us: float) -> "dict[str, Any]":
 
     cpu_hz = load("clock").cpu_hz()
     board = getattr(sys.implementation, "_machine", sys.platform)
-    emulated = "QEMU" in board
+    emulated = sys.platform == "qemu"
     gc.collect()
     return {
         "board": board,
@@ -22,7 +22,7 @@ def describe(clock: str, resolution_us: float) -> "dict[str, Any]":
         "runtime": sys.implementation.name,
         "emulated": emulated,
         # Our emulated boards advance their clock by one cycle an instruction.
-        "unit": "instructions" if emulated and cpu_hz else "us",
+        "unit": "instructions" if board.startswith("QEMU_") and cpu_hz else "us",
         "cpu_hz": cpu_hz,
         "clock": clock,
         "resolution_us": resolution_us,
@@ -38,7 +38,7 @@ def describe(clock: str, resolution_us: float) -> "dict[str, Any]":
 def show(facts: "dict[str, Any]") -> None:
     for name in sorted(facts):
         print("%-14s%s" % (name, facts[name]))
-    if facts["unit"] == "us":
-        print("Times are microseconds a call.")
+    if facts["emulated"]:
+        print("EMULATED BOARD: times are %s a call, not measured on silicon." % facts["unit"])
     else:
-        print("EMULATED BOARD: times are instructions a call, not cycles or seconds.")
+        print("Times are microseconds a call.")

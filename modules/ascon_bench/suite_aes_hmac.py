@@ -24,8 +24,9 @@ class _Channel:
         inner = self.sha256(self.inner)
         inner.update(iv)
         inner.update(ciphertext)
+        digest = inner.digest()  # first, to free a hardware engine for the outer hash
         outer = self.sha256(self.outer)
-        outer.update(inner.digest())
+        outer.update(digest)
         return outer.digest()
 
     def run_aes(self) -> None:

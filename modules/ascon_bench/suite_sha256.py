@@ -14,7 +14,15 @@ def subjects(skip: "Skip") -> "Iterator[Subject]":
     if _digest(sha256, b"abc")[:8] != b"\xba\x78\x16\xbf\x8f\x01\xcf\xea":
         raise RuntimeError("SHA-256 gives a wrong answer")
     source = "hashlib (hardware)" if sys.platform == "esp32" else "hashlib"
+    stream = sha256(b"")
+
+    def prepare(name: str, operation: str, size: int) -> "Call":
+        data = bytearray(size)
+        return (stream.update, data) if operation == "update" else (_digest, sha256, data)
+
     yield "SHA-256", source, ("hash", "update"), prepare
+    # An unfinished hash holds the first ESP32's one engine, and all others fall back to software.
+    stream.digest()
 
 
 def constructor() -> "Any":
@@ -27,12 +35,6 @@ def constructor() -> "Any":
         return lambda data: hashlib.new("sha256", data)
     except (ImportError, AttributeError, ValueError):
         return None
-
-
-def prepare(name: str, operation: str, size: int) -> "Call":
-    if operation == "update":
-        return constructor()(b"").update, bytearray(size)
-    return _digest, constructor(), bytearray(size)
 
 
 def _digest(sha256: "Any", data: bytes) -> "Any":

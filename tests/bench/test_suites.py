@@ -111,6 +111,43 @@ def test_aes_with_hmac_encrypts_and_then_authenticates(monkeypatch):
         open_message(iv, data, bytes(32))
 
 
+def test_every_hash_gets_the_first_esp32s_one_engine(monkeypatch):
+    holder, software = [], []
+
+    class Sha256:
+        """Holds the engine from its first bytes to its digest, as ESP-IDF's does."""
+
+        def __init__(self, data):
+            self.state = hashlib.sha256()
+            self.update(data)
+
+        def update(self, data):
+            if data and not holder:
+                holder.append(self)
+            if data and holder != [self]:
+                software.append(len(data))
+            self.state.update(data)
+
+        def digest(self):
+            if holder == [self]:
+                holder.clear()
+            return self.state.digest()
+
+    monkeypatch.setitem(sys.modules, "hashlib", SimpleNamespace(sha256=Sha256))
+    monkeypatch.setitem(sys.modules, "cryptolib", cryptolib())
+    records = []
+    ascon_bench.run(sizes=(16, 64), suites=("sha256", "aes_hmac"), emit=records.append)
+    assert len(of_kind(records, "result")) == 8
+    assert not software and not holder
+
+
+def test_micropythons_own_qemu_boards_are_labelled_as_emulated(monkeypatch, capsys):
+    monkeypatch.setattr(sys, "platform", "qemu")
+    monkeypatch.setattr(sys.implementation, "_machine", "mps2-an385 with Cortex-M3", raising=False)
+    ascon_bench.run(suites=())
+    assert "EMULATED BOARD: times are us a call" in capsys.readouterr().out
+
+
 def test_each_operation_handles_as_many_bytes_as_its_row_says():
     for name, _, operations, prepare in ascon_bench.load("suite_ciphers").subjects(None):
         calls = [prepare(name, operation, 64) for operation in operations]
