@@ -47,6 +47,22 @@ def test_the_csv_has_each_result_with_its_rates_and_its_board(run_report):
     assert (rows[0]["unit"], rows[0]["backend"], rows[2]["cycles_per_byte"]) == ("us", "armv6m", "")
 
 
+def test_the_csv_does_not_call_instructions_cycles(run_report):
+    emulated = replace(FULL, facts=replace(FULL.facts, emulated=True, unit="instructions"))
+    with open(run_report(FULL, emulated) / "results.csv", newline="") as file:
+        rows = list(csv.DictReader(file))
+    costs = [(row["cycles_per_byte"], row["instructions_per_byte"]) for row in rows[::3]]
+    assert costs == [("600.0", ""), ("", "12.5")]
+
+
+def test_a_report_leaves_nothing_of_the_last_one_and_all_other_files(run_report):
+    folder = run_report(STUDY)
+    (folder / "heap.png").touch()
+    (folder / "mine.png").touch()
+    names = {path.name for path in run_report(FULL).iterdir()}
+    assert names == {"report.md", "results.csv", "mine.png"}
+
+
 def test_ratios_are_taken_only_between_runs_of_one_unit():
     counted = replace(FULL.facts, emulated=True, unit="instructions")
     slow, emulated = scaled(FULL, 3, name="slow"), scaled(FULL, 40, name="qemu", facts=counted)

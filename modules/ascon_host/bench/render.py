@@ -15,7 +15,12 @@ from ascon_bench.figures import number
 from ascon_host.bench.run_file import Cell, Facts, Result, Run, Table
 from ascon_host.bench.tables import rates
 
-_RATE_COLUMNS = ("calls_per_million_units", "bytes_per_thousand_units", "cycles_per_byte")
+_RATE_COLUMNS = (
+    "calls_per_million_units",
+    "bytes_per_thousand_units",
+    "cycles_per_byte",
+    "instructions_per_byte",
+)
 
 
 def cell_text(cell: Cell) -> str:
@@ -88,7 +93,9 @@ def write_csv(runs: Sequence[Run], path: Path) -> None:
         for run in runs:
             facts = msgspec.structs.astuple(run.facts)
             for result in run.results:
-                figures = (*msgspec.structs.astuple(result), *rates(run, result))
+                *throughput, cost = rates(run, result)
+                costs = (None, cost) if run.facts.unit == "instructions" else (cost, None)
+                figures = (*msgspec.structs.astuple(result), *throughput, *costs)
                 writer.writerow((run.name, *figures, *facts))
 
 

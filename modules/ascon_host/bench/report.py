@@ -1,6 +1,7 @@
 """The files that `ascon report` writes."""
 
 import importlib.util
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -8,6 +9,9 @@ from msgspec.structs import replace
 
 from ascon_host.bench import render, tables
 from ascon_host.bench.run_file import Run
+
+# What one report has and the next may lack. Left there, it would pass for the next one's.
+_OPTIONAL_FILES = re.compile(r"(latency|throughput|heap)\.png|study-\d+\.csv")
 
 
 def can_plot() -> bool:
@@ -25,6 +29,10 @@ def with_distinct_names(runs: Sequence[Run]) -> list[Run]:
 
 def write(runs: Sequence[Run], folder: Path) -> list[Path]:
     folder.mkdir(parents=True, exist_ok=True)
+    if (folder / "report.md").exists() and (folder / "results.csv").exists():
+        for path in list(folder.iterdir()):
+            if _OPTIONAL_FILES.fullmatch(path.name):
+                path.unlink()
     sheets = [folder / "results.csv"]
     render.write_csv(runs, sheets[0])
     for number, run in enumerate(runs, 1):
