@@ -1,6 +1,10 @@
 # AES-128 and SPECK for the benchmark. Left out unless ASCON_BASELINES=1, in CMake or in the
 # environment. The switch adds whole files, because the qstr pass sees no definition made here.
-if(ASCON_BASELINES OR "$ENV{ASCON_BASELINES}" STREQUAL "1")
+if(NOT "$ENV{ASCON_BASELINES}" STREQUAL "")
+    # Cached, because `idf.py flash` may configure again in another environment.
+    set(ASCON_BASELINES $ENV{ASCON_BASELINES} CACHE STRING "1 adds AES and SPECK" FORCE)
+endif()
+if(ASCON_BASELINES)
     set(ASCON_BASELINES_SOURCES
         ${CMAKE_CURRENT_LIST_DIR}/aes.c
         ${CMAKE_CURRENT_LIST_DIR}/speck.c

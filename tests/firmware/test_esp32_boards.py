@@ -48,7 +48,9 @@ def test_the_linked_copy_is_optimised_and_has_the_assembly_in_iram(tmp_path):
 
 def test_switches_reach_the_linked_copy_and_nothing_else(tmp_path):
     settings = ("ASCON_PROFILE=minimal", "ASCON_TUNE=speed", "BOARD_VARIANT=SPIRAM_OCT")
-    build = make_firmware(esp32_checkout(tmp_path), "ESP32_GENERIC_S3", *settings)
+    build = make_firmware(
+        esp32_checkout(tmp_path), "ESP32_GENERIC_S3", *settings, "ASCON_BASELINES=1"
+    )
     assert not build.warnings
     assert b"Ascon-XOF128\0" in build.image.read_bytes()
     assert b"Ascon-80pq" not in build.image.read_bytes()
@@ -58,6 +60,11 @@ def test_switches_reach_the_linked_copy_and_nothing_else(tmp_path):
     for entry in json.loads((folder / "compile_commands.json").read_text()):
         is_ours = "/native/ascon/" in entry["file"]
         assert ("-DASCON_TUNE=speed" in entry["command"]) == is_ours, entry
+    (aes,) = (flags for path, flags in flags_of_linked_code(build).items() if path.name == "aes.c")
+    assert "-O2" in aes and b"ascon_baselines\0" in build.image.read_bytes()
+    # `idf.py flash` runs without make's environment, and may configure again.
+    cache = (folder / "CMakeCache.txt").read_text()
+    assert "ASCON_BASELINES:STRING=1" in cache and "ASCON_PROFILE:STRING=minimal" in cache
     assert "CONFIG_SPIRAM_MODE_OCT=y" in (folder / "sdkconfig.combined").read_text()
     # firmware.bin, written whole, would erase the key in NVS.
     assert build.reported("To flash") == f"idf.py -C {folder.parent} -B {folder} flash"
