@@ -1,5 +1,6 @@
 """The whole benchmark on the emulated boards."""
 
+import functools
 import json
 import re
 
@@ -52,13 +53,28 @@ def test_the_script_prints_everything_in_a_samd21s_heap(new_board, form):
     assert instructions * 2 / 48e6 < 60, "a minute at 48 MHz, at two cycles an instruction"
 
 
-@pytest.mark.parametrize(("name", "row"), [("QEMU_M0", "m0plus-size"), ("QEMU_M4", "m4-size")])
+@functools.cache
+def measured_on(name):
+    """Long messages, and on QEMU_M4 a race with PyPI's ascon. Copying the benchmark is slow."""
+    if not (ROOT / "build" / name / "firmware.elf").exists():
+        unavailable(f"run `make runtime-{name}`")
+    long = Request("full", (1024,), ("Ascon-AEAD128", "Ascon-Hash256"), ("ciphers", "sponges"))
+    race = [Request("full", (16,), ("Ascon-128a",), ("ciphers", "peers"))] * (name == "QEMU_M4")
+    return {case: r for run in on_board(name, long, *race) for case, r in by_case(run).items()}
+
+
+def test_on_qemu_m4_it_is_800_times_as_fast_as_pypis_ascon_at_16_bytes():
+    results = measured_on("QEMU_M4")
+    ours = results["Ascon-128a", "encrypt", 16].median
+    assert results["Ascon-128a, PyPI ascon", "encrypt", 16].median >= 800 * ours > 0
+
+
+@pytest.mark.parametrize(("name", "row"), [("QEMU_M4", "m4-size"), ("QEMU_M0", "m0plus-size")])
 def test_the_figures_agree_with_make_cycles_within_5_percent(name, row):
     counts = ROOT / "build" / "cycles.json"
-    if not counts.exists() or not (ROOT / "build" / name / "firmware.elf").exists():
-        unavailable(f"run `make cycles runtime-{name}`")
-    request = Request("full", (1024,), ("Ascon-AEAD128", "Ascon-Hash256"), ("ciphers", "sponges"))
-    results = by_case(on_board(name, request)[0])
+    if not counts.exists():
+        unavailable("run `make cycles`")
+    results = measured_on(name)
     measured = {
         "e1024": results["Ascon-AEAD128", "encrypt_into", 1024].median,
         "d1024": results["Ascon-AEAD128", "decrypt_into", 1024].median,
