@@ -1,6 +1,7 @@
 """The fixtures that put a test on each runtime."""
 
 import contextlib
+import signal
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -8,6 +9,9 @@ from hypothesis import HealthCheck, settings
 from harness.boards import BoardRuntime, has_filesystem, start_board
 from harness.catalogue import FAST, FULL_INTERFACE, RUNTIMES
 from harness.processes import ProcessRuntime
+
+# A shell starts background jobs with Ctrl-C ignored, and the commands under test would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 # Nothing here may depend on the machine's speed, and the runtime fixture keeps no state.
 patient = settings(deadline=None, database=None, suppress_health_check=list(HealthCheck))

@@ -8,9 +8,9 @@ enum { FOR_READING = 1, FOR_UPDATING = 3, APPLICATION_EXIT = 0x20026 };
 
 static int32_t call(uint32_t operation, uintptr_t a, uintptr_t b, uintptr_t c) {
     const uintptr_t arguments[] = {a, b, c};
-    register uint32_t r0 __asm("r0") = operation;
-    register const uintptr_t *r1 __asm("r1") = arguments;
-    __asm volatile("bkpt 0xab" : "+r"(r0) : "r"(r1) : "memory");
+    register uint32_t r0 __asm__("r0") = operation;
+    register const uintptr_t *r1 __asm__("r1") = arguments;
+    __asm__ volatile("bkpt 0xab" : "+r"(r0) : "r"(r1) : "memory");
     return (int32_t)r0;
 }
 

@@ -132,6 +132,6 @@ def _check_entry(digest: str, name: str, args: argparse.Namespace) -> str:
         _complain_of(name, error)
         outcome = "FAILED open or read"
     if args.say != "status" and (args.say != "quiet" or outcome != "OK"):
-        shown = "".join(escaped(name)) if "\n" in name else name
+        shown = "".join(escaped(name))
         _write(os.fsencode(f"{shown}: {outcome}\n"))
     return outcome

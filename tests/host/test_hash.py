@@ -83,7 +83,16 @@ def test_carries_on_after_a_file_that_cannot_be_read(agrees):
 
 @pytest.mark.parametrize("options", ["", "-b", "--tag"])
 def test_checks_its_own_lines_whatever_the_names(agrees, options):
-    agrees("-c", "sums", sums=sha256sum(*options.split(), "--", *FILES).stdout)
+    names = [name for name in FILES if "\\" not in name]  # that one is the next test's
+    agrees("-c", "sums", sums=sha256sum(*options.split(), "--", *names).stdout)
+
+
+@pytest.mark.parametrize("options", ["", "-b", "--tag"])
+def test_a_checked_name_with_a_backslash_is_shown_escaped(folder, capfdbinary, options):
+    """As coreutils 9.7 shows it. Debian 12's 9.1 does not escape it."""
+    (folder / "sums").write_bytes(translated(sha256sum(*options.split(), "back\\slash").stdout))
+    assert main(["hash", "-c", "sums"]) == 0
+    assert capfdbinary.readouterr() == (b"\\back\\\\slash: OK\n", b"")
 
 
 LISTS = {

@@ -235,7 +235,7 @@ def test_deploy_warns_of_fat(kind, warned, tmp_path, monkeypatch):
     (tmp_path / "lib").mkdir()
     (tmp_path / "lib/ascon_link").symlink_to(MODULES / "ascon_link")
     (tmp_path / "lib/link").symlink_to(ROOT / "tests/link")
-    monkeypatch.setattr(keying, "empty_heap", lambda board: None)
+    monkeypatch.setattr(StandIn, "soft_reset", lambda board: None)
     with StandIn(tmp_path) as board:
         board.exec(f"from link.sim.boards import provisioned\nprovisioned({kind!r})")
         assert ["FAT" in text for text in keying.storage_warnings(board)] == [True] * warned

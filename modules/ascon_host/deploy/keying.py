@@ -137,16 +137,11 @@ def storage_warnings(board: Board) -> list[str]:
 
 def _start_with(board: Board, source: str) -> None:
     """On an empty heap: a SAMD21 has room for the link and one of these snippets."""
-    empty_heap(board)
+    board.soft_reset()
     try:
         board.exec(source)
     except RemoteError as error:
         raise CommandError(f"the board cannot import ascon_link: {error.exception}") from None
-
-
-def empty_heap(board: Board) -> None:
-    if not board.facts.is_circuitpython:  # whose soft reset leaves the raw REPL
-        board.soft_reset()
 
 
 def _proof(secret: bytes) -> bytes:

@@ -89,7 +89,7 @@ def prepare(
             f"or add --rekey to make it {args.name!r}"
         )
     reason = keying.reason_for_new_key(record, known, args.rekey)
-    keying.empty_heap(board)
+    board.soft_reset()
     if not board.facts.is_circuitpython:
         _put_sensor(board)
     for file, module in ((args.read, program.READ_MODULE), (args.send, program.SEND_MODULE)):
@@ -113,7 +113,7 @@ def prepare(
         complain(f"warning: {warning}")
 
     if chosen is not None:
-        keying.empty_heap(board)
+        board.soft_reset()
         if foreign:
             _keep_copy(board, main_path, old_main)
         board.put(program.render(chosen), main_path)

@@ -24,7 +24,8 @@ lint-tools:
 lint-cppcheck: lint-tools
 	@echo cppcheck
 	@cppcheck --quiet --error-exitcode=1 --inline-suppr --std=c99 --max-configs=32 \
-		--enable=warning,performance,portability '-DPyAPI_FUNC(type)=type' \
+		--enable=warning,performance,portability --suppress=normalCheckLevelMaxBranches \
+		'-DPyAPI_FUNC(type)=type' '-DMP_DYNRUNTIME_INIT_EXIT=return 0;' \
 		$(filter native/%.c boards/%.c,$(C_FILES))
 
 # The Arm, RISC-V and Xtensa compilers get the same warning flags whenever a .mpy is built.
