@@ -10,7 +10,7 @@ from harness.boards import BoardRuntime, has_filesystem, start_board
 from harness.catalogue import FAST, FULL_INTERFACE, RUNTIMES
 from harness.processes import ProcessRuntime
 
-# A shell starts background jobs with Ctrl-C ignored, and the commands under test would inherit that.
+# A shell starts background jobs with Ctrl-C ignored, which the commands under test would inherit.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 # Nothing here may depend on the machine's speed, and the runtime fixture keeps no state.

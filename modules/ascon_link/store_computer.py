@@ -34,10 +34,12 @@ if sys.implementation.name == "micropython":
         # This port has no flock. A name in Linux's abstract socket space also dies with its owner.
         import socket
 
+        # With the folder's inode and device, since other roots share that space and reuse paths.
+        place = repr((os.stat(path[: path.rfind("/")] + "/.")[1:3], path))
         lock = socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM)
         if sys.platform == "linux":
             try:
-                lock.bind(pack("H", socket.AF_UNIX) + b"\0ascon_link" + xof(path, 16))
+                lock.bind(pack("H", socket.AF_UNIX) + b"\0ascon_link" + xof(place, 16))
             except OSError:
                 lock.close()
                 raise

@@ -353,3 +353,14 @@ def test_a_key_script_is_private_and_deletes_itself_before_it_stores_the_key(sit
     if python == sys.executable:
         with Sender(str(site.record)) as sender:
             assert Receiver(key.secret).open(sender.seal(b"hello")) == b"hello"
+
+
+def test_senders_under_two_roots_with_the_same_path_do_not_block_each_other(
+    tmp_path, monkeypatch, capsys
+):
+    sites = [Site(tmp_path / name, monkeypatch, capsys) for name in ("one", "other")]
+    for site in sites:
+        site.deploy()
+    open_sender = "import ascon_link\nsender = ascon_link.Sender()\nprint(len(sender.seal(b'')))"
+    with StandIn(sites[0].board) as one, StandIn(sites[1].board) as other:
+        assert [board.exec(open_sender) for board in (one, other)] == ["29\n", "29\n"]
