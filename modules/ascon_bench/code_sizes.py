@@ -2,23 +2,23 @@
 
 _BYTES = {
     "armv6m": {
-        "Ascon size full": 1814,
-        "Ascon speed full": 5762,
-        "Ascon size minimal": 1520,
+        "Ascon size full": 1818,
+        "Ascon speed full": 5766,
+        "Ascon size minimal": 1524,
         "AES": 4308,
         "SPECK": 704,
     },
     "armv7m": {
-        "Ascon size full": 3458,
-        "Ascon speed full": 5510,
-        "Ascon size minimal": 2974,
+        "Ascon size full": 3450,
+        "Ascon speed full": 5502,
+        "Ascon size minimal": 2836,
         "AES": 3900,
         "SPECK": 536,
     },
     "xtensa": {
-        "Ascon size full": 3444,
-        "Ascon speed full": 3444,
-        "Ascon size minimal": 2406,
+        "Ascon size full": 3434,
+        "Ascon speed full": 3434,
+        "Ascon size minimal": 2141,
         "AES": 4285,
         "SPECK": 512,
     },

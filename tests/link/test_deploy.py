@@ -360,7 +360,7 @@ def test_senders_under_two_roots_with_the_same_path_do_not_block_each_other(
 ):
     sites = [Site(tmp_path / name, monkeypatch, capsys) for name in ("one", "other")]
     for site in sites:
-        site.deploy()
+        site.deploy_sensor()
     open_sender = "import ascon_link\nsender = ascon_link.Sender()\nprint(len(sender.seal(b'')))"
     with StandIn(sites[0].board) as one, StandIn(sites[1].board) as other:
         assert [board.exec(open_sender) for board in (one, other)] == ["29\n", "29\n"]
