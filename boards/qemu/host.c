@@ -8,10 +8,12 @@ enum { FOR_READING = 1, FOR_UPDATING = 3, APPLICATION_EXIT = 0x20026 };
 
 static int32_t call(uint32_t operation, uintptr_t a, uintptr_t b, uintptr_t c) {
     const uintptr_t arguments[] = {a, b, c};
-    register uint32_t r0 __asm__("r0") = operation;
-    register const uintptr_t *r1 __asm__("r1") = arguments;
-    __asm__ volatile("bkpt 0xab" : "+r"(r0) : "r"(r1) : "memory");
-    return (int32_t)r0;
+    int32_t result;
+    __asm__ volatile("mov r0, %1; mov r1, %2; bkpt 0xab; mov %0, r0"
+                     : "=r"(result)
+                     : "r"(operation), "r"(arguments)
+                     : "r0", "r1", "memory");
+    return result;
 }
 
 // No file stays open, so a reset leaks no handle and killing QEMU loses no finished write.
