@@ -38,9 +38,10 @@ def seconds(text: str) -> float:
 
 
 def _timeout(text: str) -> float:
-    if seconds(text) > _LONGEST_TIMEOUT:
+    value = seconds(text)
+    if value > _LONGEST_TIMEOUT:
         raise argparse.ArgumentTypeError(f"{text} is more than {_LONGEST_TIMEOUT} seconds")
-    return seconds(text)
+    return value
 
 
 def usb_ports() -> dict[str, str | None]:

@@ -11,6 +11,7 @@ from typing import Any
 
 import ascon_bench
 from ascon_host.errors import CommandError, complain
+from ascon_host.output_file import check_replaceable
 from ascon_host.ports import add_board_options
 
 # One call must end within half a turn of the clock, which is 2 s on an ESP32.
@@ -133,10 +134,7 @@ def _algorithms(names: list[str] | None) -> list[str] | None:
 
 def _check_output(path: Path, force: bool) -> None:
     """Before the run, which is too slow to lose."""
-    if path.exists() and not path.is_file():
-        raise CommandError(f"{path} is not an ordinary file: name a file")
-    if path.exists() and not force:
-        raise CommandError(f"{path} exists: name another file, or replace it with --force")
+    check_replaceable(path, force=force)
     if not path.parent.is_dir() or not os.access(path.parent, os.W_OK):
         raise CommandError(f"cannot write {path}: its folder is missing or read-only")
 

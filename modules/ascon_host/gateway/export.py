@@ -10,6 +10,7 @@ from contextlib import nullcontext
 from functools import partial
 from typing import TextIO
 
+from ascon_host.errors import printable
 from ascon_host.gateway.database import Database, Reading
 from ascon_host.gateway.files import new_file
 from ascon_host.gateway.render import Number, iso_time, json_line, parse_payload, printable_json
@@ -93,5 +94,4 @@ def _cell(value: object) -> str:
 
 
 def _inert(text: str) -> str:
-    printable = "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
-    return _FORMULA_AFTER_SEMICOLON.sub(";'", printable)
+    return _FORMULA_AFTER_SEMICOLON.sub(";'", printable(text))

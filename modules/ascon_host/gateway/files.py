@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TextIO
 
 from ascon_host.errors import CommandError
+from ascon_host.output_file import check_replaceable
 
 
 @contextmanager
@@ -16,10 +17,7 @@ def new_file(path: Path, database: Path, *, force: bool) -> Iterator[TextIO]:
     target = path.resolve()
     if str(target) in (f"{database.resolve()}{end}" for end in ("", "-wal", "-shm", "-lock")):
         raise CommandError(f"{path} is the database itself: name another file")
-    if path.exists() and not path.is_file():
-        raise CommandError(f"{path} is not an ordinary file: name a file")
-    if path.exists() and not force:
-        raise CommandError(f"{path} exists: name another file, or replace it with --force")
+    check_replaceable(path, force=force)
     try:
         descriptor, draft = tempfile.mkstemp(prefix=f".{target.name}.", dir=target.parent)
         try:
