@@ -26,7 +26,6 @@ demo: runtime-unix ## Build MicroPython with the module and run a short tour
 repl: runtime-unix ## Open a MicroPython prompt that has the module
 	@MICROPYPATH=modules build/unix/micropython
 
-EMULATED_BOARD = $(or $(BOARD),QEMU_M4)
 board: runtime-$(EMULATED_BOARD) ## Start BOARD=QEMU_M4 or QEMU_M0; its port is build/BOARD.pty
 	@python3 -m tools.emulator $(EMULATED_BOARD)
 

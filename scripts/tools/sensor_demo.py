@@ -8,9 +8,12 @@ import socket
 import subprocess
 import sys
 import tempfile
+from contextlib import closing
 from pathlib import Path
 from typing import IO, NoReturn
 
+from ascon_host.gateway.options import DEFAULT_BAUD
+from ascon_host.gateway.serial_lines import UNREADABLE, LineDecoder
 from ascon_host.gateway.serial_port import open_port
 from tools.emulator import Emulator
 
@@ -29,15 +32,12 @@ def command(*arguments: str) -> list[str]:
 
 def eavesdrop(port: str) -> bytes:
     """One frame, as anyone on the link could record it."""
-    line, heard = open_port(port, 115200), b""
-    try:
+    lines = LineDecoder()
+    with closing(open_port(port, DEFAULT_BAUD)) as line:
         while True:
-            *lines, heard = (heard + line.read()).split(b"\n")
-            for text in lines:
-                if text.startswith(b"ascon:"):
-                    return bytes.fromhex(text[6:].decode())
-    finally:
-        line.close()
+            for frame in lines.feed(line.read()):
+                if frame != UNREADABLE:
+                    return frame
 
 
 def show_until(output: IO[str], wanted: str) -> str:

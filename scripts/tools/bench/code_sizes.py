@@ -4,6 +4,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+from tools.cycles.build import library_sources
 from tools.natmod import ARM, NATIVE, ROOT, XTENSA
 
 TABLE = ROOT / "modules" / "ascon_bench" / "code_sizes.py"
@@ -35,9 +36,8 @@ def look_up(name: str, build: "tuple[str, str | None, str]") -> "int | None":
 
 def ascon_bytes(backend: str, tuning: str, profile: str) -> int:
     """All that ascon_crypt() needs. The variants share it."""
-    sources = [*NATIVE.glob("ascon/core/*.c"), *NATIVE.glob("ascon/backend/*.[cS]")]
     flags = ["-Os", f"-DASCON_TUNE={tuning}", f"-DASCON_PROFILE={profile}"]
-    return _linked_bytes(backend, sources, [*flags, "-eascon_crypt", "-Wl,--gc-sections"])
+    return _linked_bytes(backend, library_sources(), [*flags, "-eascon_crypt", "-Wl,--gc-sections"])
 
 
 def baseline_bytes(backend: str, cipher: str) -> int:

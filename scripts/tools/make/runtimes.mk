@@ -3,6 +3,8 @@
 # A base is a whole build of MicroPython. A relink takes its base's objects and compiles again
 # only those that differ, which takes seconds. scripts/tools/port.mk does the work for both.
 
+EMULATED_BOARD = $(or $(BOARD),QEMU_M4)
+
 WITH_MODULE := USER_C_MODULES=$(CURDIR)/native ASCON_BASELINES=1
 UNIX_PORT := unix VARIANT_DIR=$(CURDIR)/boards/unix
 qemu_port = qemu BOARD=$(1) BOARD_DIR=$(CURDIR)/boards/$(1)

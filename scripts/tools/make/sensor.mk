@@ -8,8 +8,8 @@ $(UMQTT): | $(VENV)
 
 .PHONY: sensor-demo sensor-bench
 
-sensor-demo: runtime-cpython runtime-$(or $(BOARD),QEMU_M4) ## Deploy an emulated sensor, cut its power, replay a frame
-	@$(PYTHON) -m tools.sensor_demo $(or $(BOARD),QEMU_M4)
+sensor-demo: runtime-cpython runtime-$(EMULATED_BOARD) ## Deploy an emulated sensor, cut its power, replay a frame
+	@$(PYTHON) -m tools.sensor_demo $(EMULATED_BOARD)
 
 sensor-bench: runtime-cpython runtime-QEMU_M4 ## Count the instructions of a seal and of a bare encrypt
 	@$(PYTHON) -m tools.seal_cost
